@@ -1,0 +1,216 @@
+"""An `Extract` becomes `Reviews`: the validation that all formats share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from ..design import BoolArray, FloatArray, IntArray
+from ..errors import InputError
+from ..reviews import Reviews, Source, count_of
+from ..scale import Scale
+from .checks import check_direction, check_one_scale, check_slots
+from .extract import Extract
+from .ids import Ids, check_not_rounded, look_alikes, tidy_id, tidy_reviewer
+from .options import Options, grade_key
+from .tables import quoted
+from .values import MARKERS, Numbers, parse_numbers
+
+CONFIDENCE_GRADES = (
+    ("low", "medium", "high"),
+    ("none", "low", "medium", "high", "expert"),
+    ("very low", "low", "medium", "high", "very high"),
+)
+
+
+def assemble(extract: Extract, options: Options, name: str, sha256: str) -> Reviews:
+    where = name or "The DataFrame"
+    paper = Ids.of(extract.cells["paper"], tidy_id)
+    reviewer = Ids.of(extract.cells["reviewer"], tidy_reviewer)
+    grades = options.grades or extract.grades.get("score", ())
+    score = _scores(extract, options, grades, where)
+    scored = ~np.isnan(score.values)
+    _check_ids(paper, reviewer, scored, extract.place)
+    if not scored.any():
+        raise InputError(
+            f"{where} has no review with a score. Export it again once reviews are in, or name "
+            "the column that holds them with --score."
+        )
+    extract.skipped[extract.unscored] += int(np.sum(~scored & ~score.marked & ~reviewer.empty))
+    extract.skipped["score{s} marked COI, NA or -"] += int(score.marked.sum())
+    confidence = _confidences(extract, scored)
+    rows = _without_repeats(extract, paper, reviewer, score.values, confidence)
+    scale = _scale(extract, options, score, grades)
+    details = {
+        role: Ids.of(extract.cells[role], _one_line)
+        for role in ("title", "track")
+        if role in extract.cells
+    }
+    papers = _papers(paper, details, extract.place)
+
+    if not options.confirm_reviewers:
+        extract.notes += check_slots(paper[rows], reviewer[rows], where)
+    forms = details.get("track") if extract.forms is None else Ids.of(extract.forms)
+    if forms is not None and options.scale is None and extract.scale is None and not grades:
+        check_one_scale(forms[rows], score.values[rows], where)
+    _point_out_look_alikes(extract, {"paper": paper, "reviewer": reviewer[rows]})
+
+    table = pd.DataFrame(
+        {
+            "paper": paper[rows].categorical(),
+            "reviewer": reviewer[rows].categorical(),
+            "score": score.values[rows],
+            "confidence": confidence[rows],
+        }
+    )
+    source = Source(
+        extract.format,
+        name,
+        sha256,
+        extract.columns,
+        {
+            reason.replace("{s}", "" if count == 1 else "s"): count
+            for reason, count in extract.skipped.items()
+            if count
+        },
+        {grade: float(rank) for rank, grade in enumerate(grades, start=1)},
+        tuple(extract.notes),
+        tuple(extract.private_notes),
+    )
+    return Reviews(table, scale, papers, source)
+
+
+def _scores(extract: Extract, options: Options, grades: tuple[str, ...], where: str) -> Numbers:
+    if grades and options.lower_is_better:
+        raise InputError(
+            f"{where} has grades, which become numbers with higher better ({grades[0]} is the "
+            f"worst and {grades[-1]} the best). Drop --lower-is-better; --grades sets their order."
+        )
+    small = options.scale is not None and max(map(abs, options.scale)) < 1000
+    score = parse_numbers(extract.cells["score"], "score", extract.place, grades, small)
+    check_direction(score.labels, options.lower_is_better, where)
+    return score
+
+
+def _confidences(extract: Extract, scored: BoolArray) -> FloatArray:
+    if "confidence" not in extract.cells:
+        return np.full(len(scored), np.nan)
+    cells = np.where(scored, extract.cells["confidence"], "")
+    grades = extract.grades.get("confidence", ())
+    if not grades and (texts := set(map(grade_key, set(cells))) - MARKERS - {""}):
+        grades = next((order for order in CONFIDENCE_GRADES if texts <= set(order)), ())
+    if grades:
+        key = ", ".join(f"{grade} = {rank}" for rank, grade in enumerate(grades, start=1))
+        extract.notes.append(f"Confidence: {key}.")
+    return parse_numbers(cells, "confidence", extract.place, grades).values
+
+
+def _check_ids(paper: Ids, reviewer: Ids, scored: BoolArray, place: Callable[[int], str]) -> None:
+    for role, ids in (("paper", paper), ("reviewer", reviewer)):
+        if (missing := ids.empty & scored).any():
+            raise InputError(
+                f"{place(int(missing.argmax()))}: there is a score but no {role}. "
+                f"Fill in the {role} on every row, without merged cells, or delete the row."
+            )
+        check_not_rounded(ids, role, place)
+
+
+def _without_repeats(
+    extract: Extract, paper: Ids, reviewer: Ids, score: FloatArray, confidence: FloatArray
+) -> IntArray:
+    """The rows with a score, less exact repeats. A repeat that differs is an error."""
+    rows = np.flatnonzero(~np.isnan(score))
+    pair = paper.codes[rows].astype(np.int64) * len(reviewer.labels) + reviewer.codes[rows]
+    order = np.argsort(pair, kind="stable")
+    again = np.flatnonzero(np.diff(pair[order]) == 0)
+    earlier, later = rows[order[again]], rows[order[again + 1]]
+    for noun, values in (("scores", score), ("confidences", confidence)):
+        same = np.isclose(values[earlier], values[later], rtol=0, atol=0, equal_nan=True)
+        if not same.all():
+            first, second = int(earlier[same.argmin()]), int(later[same.argmin()])
+            both = " and ".join(f"{values[row]:g}" for row in (first, second))
+            raise InputError(
+                f"{extract.place(second)}: reviewer {quoted(reviewer.text(second))} has two "
+                f"different {noun} for paper {quoted(paper.text(second))}, "
+                f"{both.replace('nan', 'none')}; the other is at {extract.place(first)}. "
+                f"{extract.if_repeated}"
+            )
+    extract.skipped["exact repeat{s} of a review"] += len(later)
+    return np.delete(rows, order[again + 1])
+
+
+def _scale(extract: Extract, options: Options, score: Numbers, grades: tuple[str, ...]) -> Scale:
+    lower, given = options.lower_is_better, score.values[~np.isnan(score.values)]
+    if options.scale:
+        scale = Scale(*options.scale, lower)
+    elif options.grades:
+        scale = Scale(1.0, float(len(grades)))
+    elif extract.scale:
+        scale = Scale(*extract.scale, lower, "file")
+    elif grades:
+        scale = Scale(1.0, float(len(grades)), lower, "assumed")
+    elif score.top:
+        low = 1.0 if 1 < score.top <= 10 and given.min() >= 1 else min(0.0, float(given.min()))
+        scale = Scale(low, score.top, lower, "assumed")
+    else:
+        scale = Scale.assume(given, lower)
+    if (off := (score.values < scale.low) | (score.values > scale.high)).any():
+        row = int(off.argmax())
+        raise InputError(
+            f"{extract.place(row)}: score {score.values[row]:g} is outside the scale "
+            f"{scale.low:g} to {scale.high:g}. Correct it, or give the right --scale."
+        )
+    if scale.origin == "assumed":
+        extract.notes += _stray_score_notes(given)
+    return scale
+
+
+def _stray_score_notes(scores: FloatArray) -> list[str]:
+    """Point out a 55 or a 999 among scores out of 5, which would stretch the assumed scale."""
+    distinct = np.unique(scores)
+    if len(distinct) < 4:
+        return []
+    return [
+        f"The score {stray:g} is far from all others: check that it is no slip or code."
+        for stray, others in ((distinct[0], distinct[1:]), (distinct[-1], distinct[:-1]))
+        if np.abs(others - stray).min() > np.ptp(others)
+    ]
+
+
+def _one_line(text: str) -> str:
+    return " ".join(tidy_id(text).split())
+
+
+def _papers(paper: Ids, details: dict[str, Ids], place: Callable[[int], str]) -> pd.DataFrame:
+    """Every paper with its title and track. Two of either suggest two papers with one id."""
+    columns = {}
+    for role, detail in details.items():
+        rows = np.flatnonzero(~detail.empty & ~paper.empty)
+        own = np.full(len(paper.labels), -1)
+        own[paper.codes[rows]] = detail.codes[rows]
+        for row in rows[own[paper.codes[rows]] != detail.codes[rows]]:
+            one, other = detail.text(row), detail.labels[own[paper.codes[row]]]
+            if one.casefold() != other.casefold():
+                raise InputError(
+                    f"{place(row)}: paper {quoted(paper.text(row))} has the {role} {quoted(one)} "
+                    f"here and {quoted(other)} further down. If these are two papers, give each "
+                    f"its own id. If not, correct the {role}, or ignore that column with --{role}="
+                )
+            if one < other:  # so that the order of the rows cannot matter
+                own[paper.codes[row]] = detail.codes[row]
+        columns[role] = np.append(detail.labels, "")[own]
+    frame = pd.DataFrame(columns, index=pd.Index(paper.labels, dtype=str, name="paper"))
+    return frame[paper.labels != ""]
+
+
+def _point_out_look_alikes(extract: Extract, ids: dict[str, Ids]) -> None:
+    for role, own in ids.items():
+        if pairs := look_alikes(own):
+            extract.notes.append(
+                f"Kept apart: {count_of(len(pairs), 'pair')} of {role} ids that differ only in "
+                f"case, spaces or a final .0. If a pair is one {role}, spell it one way."
+            )
+            shown = "; ".join(f"{quoted(one)} and {quoted(other)}" for one, other in pairs[:10])
+            extract.private_notes.append(f"Look-alike {role} ids: {shown}.")

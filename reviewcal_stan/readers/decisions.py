@@ -1,0 +1,74 @@
+"""Decisions that are already made: a table of `paper` and `decision`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from ..errors import InputError
+from .columns import guess
+from .documents import Document, open_document
+from .headers import roles_in
+from .ids import tidy_id
+from .tables import Sheet, Table, key, quoted
+
+_WORDS = {"accept": True, "accepted": True, "reject": False, "rejected": False}
+
+
+def read_decisions(
+    source: str | os.PathLike[str] | pd.DataFrame | Mapping[Any, Any],
+) -> dict[str, bool]:
+    """Paper id -> whether it is accepted. A paper with an empty decision is left out.
+
+    `source` is a path or a DataFrame with the columns `paper` and `decision`, or a mapping.
+    """
+    words = _WORDS
+    if isinstance(source, Mapping):
+        records = [{"paper": paper, "decision": said} for paper, said in source.items()]
+        if not records:
+            return {}
+        table = Sheet.of_records("The decisions", records).table(0)
+    else:
+        table = _table(open_document(source))
+    if isinstance(source, Mapping | pd.DataFrame):
+        words = {**_WORDS, "true": True, "false": False}
+
+    papers = table.column(guess(table, "paper", range(len(table.header))))
+    decisions: dict[str, bool] = {}
+    first_row: dict[str, int] = {}
+    for row, said in enumerate(table.named("decision")):
+        if not said:
+            continue
+        paper, accepted = tidy_id(papers[row]), words.get(said.casefold())
+        if accepted is None:
+            raise InputError(
+                f"{table.place(row)}: decision {quoted(said)} is neither accept nor reject. "
+                "Write one of those, or leave the cell empty for a paper that is undecided."
+            )
+        if not paper:
+            raise InputError(f"{table.place(row)}: there is a decision but no paper. Fill it in.")
+        first_row.setdefault(paper, row)
+        if decisions.setdefault(paper, accepted) != accepted:
+            raise InputError(
+                f"{table.place(row)}: paper {quoted(paper)} is both accepted and rejected; see "
+                f"also {table.unit} {table.numbers[first_row[paper]]}. Keep one decision."
+            )
+    return decisions
+
+
+def _table(document: Document) -> Table:
+    def fits(row: list[str]) -> bool:
+        return "paper" in roles_in(row) and list(map(key, row)).count("decision") == 1
+
+    headers = ((sheet, sheet.find_header(fits)) for sheet in document.sheets)
+    found = [(sheet, position) for sheet, position in headers if position is not None]
+    if len(found) != 1:
+        raise InputError(
+            f"{document.where} should hold one table with one column each for paper and decision, "
+            f"and holds {len(found)}. Start it with the header paper,decision."
+        )
+    sheet, position = found[0]
+    return sheet.table(position)

@@ -1,0 +1,34 @@
+"""One module a format. Its `read` returns None when the document is not of that format."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ...errors import InputError
+from ..documents import Document
+from ..extract import Extract
+from ..options import Options
+from . import plain
+
+# In the order in which they are tried: the most distinctive first.
+FORMATS: dict[str, Callable[[Document, Options], Extract | None]] = {
+    "table": plain.read,
+}
+
+
+def extract(document: Document, options: Options) -> Extract:
+    for name in [options.format] if options.format else FORMATS:
+        if found := FORMATS[name](document, options):
+            for flag, owner in (("groups", "openreview"), ("subreviewers", "easychair")):
+                if getattr(options, flag) and name != owner:
+                    raise InputError(
+                        f"--{flag} is only for {owner} exports, and {document.where} was read as "
+                        f"{found.format}. Drop --{flag}."
+                    )
+            return found
+    if options.format not in (None, "table"):
+        raise InputError(
+            f"{document.where} does not have the layout that --format {options.format} reads. "
+            "Drop --format to have it recognised, or see docs/inputs.md for what to export."
+        )
+    return plain.read_closest(document, options)

@@ -1,0 +1,70 @@
+"""A plain table: one review a row, under a header."""
+
+from __future__ import annotations
+
+from ...errors import InputError
+from ..columns import REQUIRED, choose_all
+from ..documents import Document
+from ..extract import Extract, without_gone
+from ..headers import SUMMARY_WORDS, roles_in
+from ..options import Options
+from ..tables import Sheet, each, key, listing
+
+
+def read(document: Document, options: Options) -> Extract | None:
+    found = [(sheet, *_header(sheet, options)) for sheet in document.sheets]
+    complete = [(sheet, position) for sheet, position, count in found if count == len(REQUIRED)]
+    return _extract(document, *document.one_of(complete), options) if complete else None
+
+
+def read_closest(document: Document, options: Options) -> Extract:
+    """Read the likeliest sheet although its header falls short, to say what is missing."""
+    if not document.sheets:
+        raise InputError(
+            f"{document.where} is empty or holds no table. It needs a header, such as "
+            "paper,reviewer,score, and then one review a row."
+        )
+    found = [(sheet, *_header(sheet, options)) for sheet in document.sheets]
+    sheet, position, count = max(found, key=lambda candidate: candidate[2])
+    if not count:
+        raise InputError(
+            f"{sheet.where} has no header that names a paper, a reviewer or a score; its first row "
+            f"is {listing(next(sheet.top_rows())[1])}. Add a header such as paper,reviewer,score, "
+            "or name the columns with --paper, --reviewer and --score. For a row a paper and a "
+            "column an assessor, use --format matrix."
+        )
+    return _extract(document, sheet, position, options)
+
+
+def _header(sheet: Sheet, options: Options) -> tuple[int, int]:
+    """The first of the rows that name the most required roles, and how many that is."""
+
+    def count(row: list[str]) -> int:
+        keys = set(map(key, row)) - {""}
+        named = {role for role in REQUIRED if key(options.columns.get(role, "")) in keys}
+        return len(named | roles_in(row))
+
+    counts = {position: count(row) for position, row in sheet.top_rows()}
+    position = max(counts, key=counts.__getitem__)
+    return position, counts[position]
+
+
+def _extract(document: Document, sheet: Sheet, position: int, options: Options) -> Extract:
+    table = sheet.table(position)
+    chosen = choose_all(table, options)
+    paper, reviewer = chosen["paper"], chosen["reviewer"]
+    if (unsigned := table.cells[:, reviewer] == "").any():
+        unsigned[unsigned] = each(
+            table.cells[unsigned, paper], lambda text: key(text) in SUMMARY_WORDS | {"sum"}, bool
+        )
+        table = table.without(unsigned, "row{s} of totals or means")
+    for name in ("status", "state", "decision", "paperstatus"):
+        if table.find(name) is not None:
+            table = without_gone(table, paper, reviewer, table.named(name))
+    for name in ("status", "reviewstatus"):
+        if table.find(name) is not None:
+            drafts = each(table.named(name), lambda text: key(text) == "draft", bool)
+            table = table.without(drafts, "draft{s}")
+    if others := len(document.sheets) - 1:
+        table = table.with_note(f"Other sheets, not read: {others}.")
+    return Extract.of("table", table, chosen)
