@@ -1,0 +1,34 @@
+"""One declaration a family, and the registry."""
+
+from ..errors import InputError
+from .base import Model
+from .baselines import MEAN, MEAN_FIELD, PLATT_BURGES
+from .bpb import BPB, BPB_PLUS, BPB_PLUS_E, BPB_PLUS_PLUS, BPB_PLUS_PLUS_SIMPLE
+from .hierarchical import HIERARCHICAL, UNCALIBRATED
+from .jensen import JENSEN
+from .ordinal import ORDINAL
+
+MODELS: dict[str, Model] = {
+    model.name: model
+    for model in (
+        HIERARCHICAL,
+        UNCALIBRATED,
+        ORDINAL,
+        BPB,
+        BPB_PLUS,
+        BPB_PLUS_PLUS_SIMPLE,
+        BPB_PLUS_PLUS,
+        BPB_PLUS_E,
+        JENSEN,
+        PLATT_BURGES,
+        MEAN_FIELD,
+        MEAN,
+    )
+}
+DEFAULT = HIERARCHICAL.name
+
+
+def model_named(name: str) -> Model:
+    if name not in MODELS:
+        raise InputError(f'There is no model "{name}". Choose one of: {", ".join(MODELS)}.')
+    return MODELS[name]

@@ -1,0 +1,269 @@
+"""The Gaussian families: score ~ Normal(quality + bias, precision).
+
+The names in a declaration's `priors` say how the model is composed.
+
+- Quality: `quality` (normal or flat), or `quality_mean` and `paper_sd` to learn its prior.
+- Bias: `bias_sd` (learned or fixed) or `bias_inverse_sd`; with neither, every bias is 0.
+- Precision, the product of whichever are there: `base_precision` (gamma); a factor for each
+  reviewer, from `reviewer_precision` (gamma or inverse gamma) or from `reviewer_similarity`
+  (gamma with that shape and rate); and the declaration's function of confidence.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.special import log_ndtr
+
+from ..design import BoolArray, Design, FloatArray
+from ..draws import Block, Draws, blocks, gather, shape_of, spread
+from ..scale import Cells, Scale
+from .base import BayesianProblem, Estimates, Model, Prediction
+
+# MAP estimates these first and holds them fixed, because no useful joint mode exists.
+GROUP_LEVEL = ("paper_sd", "bias_sd", "bias_inverse_sd", "reviewer_similarity", "confidence_offset")
+
+
+@dataclass(frozen=True)
+class ConfidenceEffect:
+    """The factor by which confidence multiplies a review's precision."""
+
+    factor: Callable[[FloatArray, Mapping[str, Any]], FloatArray]  # of confidence and parameters
+    parameters: tuple[str, ...] = ()
+    relative: bool = False  # whether confidence is first divided by its median
+
+
+@dataclass(frozen=True, kw_only=True)
+class GaussianModel(Model):
+    methods: tuple[str, ...] = ("nuts", "gibbs", "map")
+    confidence: ConfidenceEffect | None = None
+    # A program whose own mode is the MAP, in place of empirical Bayes, and what makes it exist.
+    map_program: str = ""
+    for_map: Callable[[GaussianModel, Design], tuple[GaussianModel, list[str]]] | None = None
+
+    def bind(self, design: Design, scale: Scale, cells: Cells) -> GaussianProblem:
+        return GaussianProblem(self, design, scale, cells)
+
+    @property
+    def confidence_effect(self) -> ConfidenceEffect | None:
+        """None if there is none, or if its parameters were dropped for lack of confidence."""
+        if self.confidence and set(self.confidence.parameters) <= set(self.priors):
+            return self.confidence
+        return None
+
+    @property
+    def scalars(self) -> list[str]:
+        """The single parameters that are learned, in the Stan program's order."""
+        return [
+            name
+            for name, prior in self.priors.items()
+            if name not in ("quality", "reviewer_precision") and prior.family != "fixed"
+        ]
+
+    def quality_prior(self, values: Mapping[str, Any]) -> tuple[Any, Any]:
+        """Its mean and precision, on the model's scale."""
+        if "paper_sd" in self.priors:
+            return values["quality_mean"], values["paper_sd"] ** -2
+        prior = self.priors["quality"]
+        return (0.0, 0.0) if prior.family == "flat" else (prior.numbers[0], prior.numbers[1] ** -2)
+
+    def bias_sd(self, values: Mapping[str, Any]) -> Any:
+        """The standard deviation of the bias prior, on the model's scale."""
+        if "bias_inverse_sd" in self.priors:
+            return 1 / values["bias_inverse_sd"]
+        if "bias_sd" in self.scalars:
+            return values["bias_sd"]
+        return self.priors["bias_sd"].numbers[0] if self.removes_bias else 0.0
+
+
+class NormalPrediction(Prediction):
+    is_density = True
+
+    def __init__(
+        self,
+        score: FloatArray,
+        cells: Cells,
+        mean: FloatArray,
+        precision: FloatArray,
+        mean_variance: FloatArray | float = 0.0,
+    ) -> None:
+        self.score, self.cells, self.mean, self.mean_variance = score, cells, mean, mean_variance
+        self.sd = np.sqrt(mean_variance + 1 / precision)
+
+    def log_likelihood(self) -> FloatArray:
+        z = (self.score - self.mean) / self.sd
+        return -0.5 * (z * z + np.log(2 * np.pi)) - np.log(self.sd)
+
+    def log_mass(self) -> FloatArray:
+        low, high = ((edge - self.mean) / self.sd for edge in self.cells.bounds(self.score))
+        # Reflected into the lower tail, where log_ndtr keeps its digits.
+        low, high = np.minimum(low, -high), np.minimum(high, -low)
+        top = log_ndtr(high)
+        return top + np.log(-np.expm1(log_ndtr(low) - top))
+
+    def sample(self, rng: np.random.Generator) -> FloatArray:
+        return self.mean + self.sd * rng.standard_normal(self.mean.shape)
+
+
+@dataclass(frozen=True, eq=False)
+class GaussianProblem(BayesianProblem):
+    model: GaussianModel
+
+    def confidence(self, reviews: Design) -> FloatArray:
+        """Confidence as the model's function takes it."""
+        effect = self.model.confidence
+        return reviews.confidence / (self.median_confidence if effect and effect.relative else 1)
+
+    def precision(self, block: Block, reviews: Design) -> FloatArray:
+        """In the units of `block`; broadcasts to (draw, review)."""
+        precision = block.get("base_precision", np.ones((1, 1)))
+        if "reviewer_precision" in block:
+            precision = (precision * block["reviewer_precision"])[:, reviews.reviewer]
+        if effect := self.model.confidence_effect:
+            levels, level = np.unique(self.confidence(reviews), return_inverse=True)
+            precision = precision * effect.factor(levels, block)[..., level]
+        return precision
+
+    def _prior_for_user(self, block: Block) -> tuple[Any, Any]:
+        mean, precision = self.model.quality_prior(block)
+        if "paper_sd" in self.model.priors:  # learned, so already in the user's units
+            return mean, precision
+        unit = self.transform.unit
+        return self.transform.offset + unit * mean, precision / unit**2
+
+    def _evidence(self, block: Block) -> tuple[FloatArray, FloatArray]:
+        """Each review's precision and calibrated score, both (draw, review)."""
+        calibrated = self.raw.score - block["bias"][:, self.raw.reviewer]
+        return np.broadcast_to(self.precision(block, self.raw), calibrated.shape), calibrated
+
+    def quality_given_rest(self, block: Block) -> tuple[FloatArray, FloatArray]:
+        """The exact mean and precision of each paper's quality; (draw, paper)."""
+        precision, calibrated = self._evidence(block)
+        prior_mean, prior_precision = self._prior_for_user(block)
+        total = prior_precision + self.raw.by_paper(precision)
+        return prior_mean + self.raw.by_paper(precision * (calibrated - prior_mean)) / total, total
+
+    def stan_data(self) -> dict[str, Any]:
+        return super().stan_data() | {
+            "first_review": self.design.first_review + 1,
+            "score": self.design.score,
+            "confidence": self.confidence(self.design),
+            "generate": 0,
+        }
+
+    def to_stan(self, draws: Draws) -> Draws:
+        """Draws on the model's scale as the program's parameters, in its order."""
+        model = self.model
+        variables = {name: draws[name] for name in model.scalars}
+        if model.removes_bias:
+            variables["bias_z"] = draws["bias"] / np.asarray(model.bias_sd(draws))[..., None]
+        if "reviewer_precision" in model.priors:
+            variables["reviewer_precision"] = draws["reviewer_precision"]
+        elif "reviewer_similarity" in model.priors:
+            root = np.sqrt(draws["reviewer_similarity"])[..., None]
+            variables["precision_z"] = root * np.log(draws["reviewer_precision"])
+        return variables
+
+    def from_stan(self, variables: Draws) -> Draws:
+        model, shape = self.model, shape_of(variables)
+        draws = {name: variables[name].reshape(shape) for name in model.scalars}
+        if model.removes_bias:
+            draws["bias"] = variables["bias_z"] * np.asarray(model.bias_sd(draws))[..., None]
+        else:
+            draws["bias"] = np.zeros((*shape, self.raw.n_reviewers))
+        if "reviewer_precision" in model.priors:
+            draws["reviewer_precision"] = variables["reviewer_precision"]
+        elif "reviewer_similarity" in model.priors:
+            root = np.sqrt(draws["reviewer_similarity"])[..., None]
+            draws["reviewer_precision"] = np.exp(variables["precision_z"] / root)
+        return {n: v.astype(np.float32) if v.ndim == 3 else v for n, v in draws.items()}
+
+    def finish(self, draws: Draws, rng: np.random.Generator) -> Draws:
+        draws = self.to_user(draws)
+        if "bias_inverse_sd" in draws:
+            draws["bias_sd"] = abs(self.transform.unit) / draws.pop("bias_inverse_sd")
+
+        def draw_quality(block: Block) -> Block:
+            mean, precision = self.quality_given_rest(block)
+            if shape_of(draws) == (1, 1):  # a mode, not a sample
+                return {"quality": mean}
+            return {"quality": mean + rng.standard_normal(mean.shape) / np.sqrt(precision)}
+
+        def noise_sd(block: Block) -> Block:
+            return {"noise_sd": np.sqrt((1 / self.precision(block, self.raw)).mean(axis=1))}
+
+        if "quality" not in draws:
+            draws |= gather(draws, map(draw_quality, blocks(draws, len(self.raw))), self.storage)
+        if "noise_sd" not in draws:
+            draws |= gather(draws, map(noise_sd, blocks(draws, len(self.raw))))
+        # Where the model has no such parameter, the spread of the drawn values stands for it.
+        for name, item in (("paper_sd", "quality"), ("bias_sd", "bias")):
+            if name not in draws:
+                draws[name] = spread(draws[item])
+        return draws
+
+    def estimates(self, draws: Draws) -> Estimates:
+        """Quality is the average of its exact conditional mean: steadier than that of its draws."""
+        raw = self.raw
+        quality, weighted = np.zeros((2, raw.n_papers))
+        weight, noise = np.zeros(len(raw)), np.zeros(raw.n_reviewers)
+        for block in blocks({n: v for n, v in draws.items() if n != "quality"}, len(raw)):
+            precision, calibrated = self._evidence(block)
+            prior_mean, prior_precision = self._prior_for_user(block)
+            total = raw.by_paper(precision)
+            mean = raw.by_paper(precision * calibrated) / total
+            quality += (prior_mean + (mean - prior_mean) * total / (total + prior_precision)).sum(0)
+            weighted += mean.sum(axis=0)
+            weight += (precision / total[:, raw.paper]).sum(axis=0)
+            noise += np.sqrt(raw.reviewer_mean(1 / precision)).sum(axis=0)
+        count = np.prod(shape_of(draws))
+        return Estimates(quality / count, weighted / count, weight / count, noise / count)
+
+    def predict(self, block: Block, reviews: Design) -> NormalPrediction:
+        mean = block["quality"][:, reviews.paper] + block["bias"][:, reviews.reviewer]
+        return NormalPrediction(reviews.score, self.cells, mean, self.precision(block, reviews))
+
+    @property
+    def can_leave_out(self) -> BoolArray:
+        """Under a flat prior, nothing predicts a paper's only review."""
+        prior = self.model.priors.get("quality")
+        flat = prior is not None and prior.family == "flat"
+        return self.raw.paper_load[self.raw.paper] > int(flat)
+
+    def leave_one_out(
+        self, block: Block, rng: np.random.Generator | None = None, *, with_bias: bool = False
+    ) -> NormalPrediction:
+        """With `with_bias`, a learned-scale bias is integrated out too, given the drawn quality."""
+        raw, rows = self.raw, self.can_leave_out
+        precision, calibrated = self._evidence(block)
+        prior_mean, prior_precision = self._prior_for_user(block)
+        pull = precision * (calibrated - prior_mean)
+        variance = 1 / (prior_precision + (raw.by_paper(precision)[:, raw.paper] - precision))[
+            :, rows
+        ]
+        mean = prior_mean + (raw.by_paper(pull)[:, raw.paper] - pull)[:, rows] * variance
+        if with_bias and self.model.removes_bias:
+            pull = precision * (raw.score - block["quality"][:, raw.paper])
+            others = raw.by_reviewer(precision)[:, raw.reviewer] - precision
+            bias_variance = 1 / (block["bias_sd"] ** -2 + others[:, rows])
+            mean += (raw.by_reviewer(pull)[:, raw.reviewer] - pull)[:, rows] * bias_variance
+            variance += bias_variance
+        else:
+            mean += block["bias"][:, raw.reviewer[rows]]
+        return NormalPrediction(raw.score[rows], self.cells, mean, precision[:, rows], variance)
+
+    def simulate(self, rng: np.random.Generator) -> tuple[Block, FloatArray]:
+        model, design = self.model, self.design
+        block = {name: model.priors[name].sample(rng)[None] for name in model.scalars}
+        mean, precision = model.quality_prior(block)
+        block["quality"] = mean + rng.standard_normal((1, design.n_papers)) / np.sqrt(precision)
+        block["bias"] = model.bias_sd(block) * rng.standard_normal((1, design.n_reviewers))
+        if prior := model.priors.get("reviewer_precision"):
+            block["reviewer_precision"] = prior.sample(rng, design.n_reviewers)[None]
+        elif "reviewer_similarity" in block:
+            shape = block["reviewer_similarity"].item()
+            block["reviewer_precision"] = rng.gamma(shape, 1 / shape, (1, design.n_reviewers))
+        return block, self.predict(block, design).sample(rng)[0]

@@ -1,0 +1,108 @@
+"""Running things side by side, and leaving no process or temporary file behind."""
+
+from __future__ import annotations
+
+import contextlib
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from contextvars import ContextVar
+from pathlib import Path
+from typing import TypeVar
+
+import joblib
+import psutil
+
+from .errors import InputError
+from .progress import progress_bar
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+# Set inside a `parallel_map` worker: the folder that its parent removes even if it is killed.
+_parent_scratch: ContextVar[Path | None] = ContextVar("parent_scratch", default=None)
+
+
+def cores() -> int:
+    """How many cores the caller may use: one inside a worker, whose siblings have the rest."""
+    return 1 if _parent_scratch.get() else joblib.cpu_count()
+
+
+@contextlib.contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """An owner-only folder. On any exit it goes, with each child process that was given it."""
+    with tempfile.TemporaryDirectory(prefix="reviewcal-", dir=_parent_scratch.get()) as name:
+        try:
+            yield Path(name)
+        finally:
+            stop_processes(Path(name))
+
+
+def stop_processes(folder: Path) -> None:
+    """Kill our children whose command line names this folder, and their own children."""
+    doomed = []
+    for child in psutil.Process().children():
+        with contextlib.suppress(psutil.Error):
+            if any(folder.name in word for word in child.cmdline()):
+                doomed += [child, *child.children(recursive=True)]
+    for process in doomed:
+        with contextlib.suppress(psutil.Error):
+            process.kill()
+
+
+def thread_map(
+    function: Callable[[Task], Result],
+    tasks: Sequence[Task],
+    *,
+    threads: int,
+    stop: Callable[[], None] = lambda: None,
+    watch: Callable[[], None] = lambda: None,
+) -> list[Result]:
+    """Map in threads, calling `watch` now and then.
+
+    After an error or Ctrl-C nothing new starts, and `stop` is called until the rest have ended.
+    """
+    with ThreadPoolExecutor(threads) as pool:
+        futures = []
+        try:
+            futures += [pool.submit(function, task) for task in tasks]
+            while True:
+                done, running = wait(futures, timeout=0.2, return_when=FIRST_EXCEPTION)
+                for future in done:
+                    future.result()
+                watch()
+                if not running:
+                    return [future.result() for future in futures]
+        finally:
+            started = [future for future in futures if not future.cancel()]
+            while not all(future.done() for future in started):
+                stop()
+                wait(started, timeout=0.05)
+
+
+def parallel_map(
+    function: Callable[[Task], Result],
+    tasks: Sequence[Task],
+    *,
+    workers: int | None,
+    label: str,
+    progress: bool,
+) -> list[Result]:
+    """Map in processes, in order. Each task carries its own seed, so `workers` changes nothing."""
+    if workers is not None and workers < 1:
+        raise InputError(f"--workers must be 1 or more, not {workers}.")
+    results = []
+    with scratch_folder() as folder, progress_bar(label, len(tasks), progress) as bar:
+        run = joblib.Parallel(min(workers or cores(), max(len(tasks), 1)), return_as="generator")
+        for result in run(joblib.delayed(_in_worker)(function, task, folder) for task in tasks):
+            results.append(result)
+            bar.update()
+    return results
+
+
+def _in_worker(function: Callable[[Task], Result], task: Task, folder: Path) -> Result:
+    token = _parent_scratch.set(folder)
+    try:
+        return function(task)
+    finally:
+        _parent_scratch.reset(token)

@@ -1,0 +1,49 @@
+// Bayes-Platt-Burges (Ge, Welling and Ghahramani, eq. 5):
+//   score ~ normal(quality + bias, precision = base_precision).
+// Quality is integrated out; see functions/papers.stan.
+functions {
+  #include functions/papers.stan
+}
+data {
+  int<lower=1> n_papers;
+  int<lower=1> n_reviewers;
+  int<lower=1> n_reviews;
+  array[n_reviews] int<lower=1, upper=n_papers> paper;  // sorted
+  array[n_reviews] int<lower=1, upper=n_reviewers> reviewer;
+  array[n_papers + 1] int<lower=1> first_review;  // where each paper's reviews start
+  vector[n_reviews] score;  // on a ten-point scale
+  vector[2] quality_prior;  // normal: mean, sd
+  vector[2] bias_inverse_sd_prior;  // gamma: shape, rate
+  vector[2] base_precision_prior;  // gamma: shape, rate
+  vector[2] bias_inverse_sd_range;  // the support; MAP narrows it to hold the value fixed
+  int<lower=0, upper=1> generate;  // whether to write quality and log_lik
+}
+transformed data {
+  real quality_mean = quality_prior[1];
+  real quality_precision = inv_square(quality_prior[2]);
+}
+parameters {
+  real<lower=bias_inverse_sd_range[1], upper=bias_inverse_sd_range[2]> bias_inverse_sd;  // c
+  real<lower=0> base_precision;  // d
+  vector[n_reviewers] bias_z;  // bias, in standard deviations
+}
+model {
+  vector[n_reviewers] bias = bias_z / bias_inverse_sd;
+  bias_z ~ std_normal();
+  bias_inverse_sd ~ gamma(bias_inverse_sd_prior[1], bias_inverse_sd_prior[2]);
+  base_precision ~ gamma(base_precision_prior[1], base_precision_prior[2]);
+  target += scores_given_biases_alike(score - bias[reviewer], base_precision, quality_mean,
+                                      quality_precision, paper, first_review);
+}
+generated quantities {
+  vector[generate * n_papers] quality;
+  vector[generate * n_reviews] log_lik;
+  if (generate) {
+    vector[n_reviews] calibrated = score - bias_z[reviewer] / bias_inverse_sd;
+    vector[n_reviews] precision = rep_vector(base_precision, n_reviews);
+    quality = quality_rng(calibrated, precision, quality_mean, quality_precision,
+                          first_review);
+    log_lik = leave_one_out(calibrated, precision, quality_mean, quality_precision,
+                            paper, first_review);
+  }
+}

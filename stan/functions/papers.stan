@@ -1,0 +1,64 @@
+// The Gaussian models with each paper's quality integrated out.
+//
+// Throughout, `calibrated` is score minus bias, reviews are sorted by paper, and a paper's
+// quality has the prior normal(prior_mean, precision = prior_precision); 0 makes it flat.
+// Given the rest, the quality is then normal with
+//   precision = prior_precision + sum(w)
+//   mean      = prior_mean + sum(w * (calibrated - prior_mean)) / precision.
+
+/** Sum over each paper's reviews; paper i owns first_review[i] : first_review[i + 1] - 1. */
+vector sum_by_paper(vector values, data array[] int first_review) {
+  int n = rows(values);
+  return csr_matrix_times_vector(size(first_review) - 1, n, rep_vector(1, n),
+                                 linspaced_int_array(n, 1, n), first_review, values);
+}
+
+/**
+ * Log density of the scores given the biases and each review's precision. Constants and the
+ * prior's own n_papers / 2 * log(prior_precision) are left out. The sums of squares are of
+ * residuals, so that nothing cancels when a precision is large.
+ */
+real scores_given_biases(vector calibrated, vector precision, real prior_mean,
+                         real prior_precision, data array[] int paper,
+                         data array[] int first_review) {
+  vector[rows(calibrated)] centred = calibrated - prior_mean;
+  vector[size(first_review) - 1] total = prior_precision + sum_by_paper(precision, first_review);
+  vector[size(first_review) - 1] level = sum_by_paper(precision .* centred, first_review) ./ total;
+  vector[rows(calibrated)] residual = centred - level[paper];
+  return 0.5 * (sum(log(precision)) - sum(log(total))
+                - dot_product(precision .* residual, residual) - prior_precision * dot_self(level));
+}
+
+/** The same, and faster, when every review has one precision. */
+real scores_given_biases_alike(vector calibrated, real precision, real prior_mean,
+                               real prior_precision, data array[] int paper,
+                               data array[] int first_review) {
+  int n_papers = size(first_review) - 1;
+  vector[rows(calibrated)] centred = calibrated - prior_mean;
+  vector[n_papers] total = prior_precision / precision
+                           + (to_vector(tail(first_review, n_papers))
+                              - to_vector(head(first_review, n_papers)));
+  vector[n_papers] level = sum_by_paper(centred, first_review) ./ total;
+  return 0.5 * ((rows(calibrated) - n_papers) * log(precision) - sum(log(total))
+                - precision * dot_self(centred - level[paper]) - prior_precision * dot_self(level));
+}
+
+/** An exact draw of every paper's quality. */
+vector quality_rng(vector calibrated, vector precision, real prior_mean, real prior_precision,
+                   data array[] int first_review) {
+  vector[size(first_review) - 1] total = prior_precision + sum_by_paper(precision, first_review);
+  vector[size(first_review) - 1] level
+      = sum_by_paper(precision .* (calibrated - prior_mean), first_review) ./ total;
+  return to_vector(normal_rng(prior_mean + level, inv_sqrt(total)));
+}
+
+/** Each review's log density given its paper's other reviews; NaN if nothing else informs it. */
+vector leave_one_out(vector calibrated, vector precision, real prior_mean, real prior_precision,
+                     data array[] int paper, data array[] int first_review) {
+  int n = rows(calibrated);
+  vector[n] centred = calibrated - prior_mean;
+  vector[n] others = prior_precision + sum_by_paper(precision, first_review)[paper] - precision;
+  vector[n] pull = sum_by_paper(precision .* centred, first_review)[paper] - precision .* centred;
+  vector[n] variances = inv(others) + inv(precision);
+  return -0.5 * (log(2 * pi() * variances) + square(centred - pull ./ others) ./ variances);
+}

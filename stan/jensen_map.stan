@@ -1,0 +1,23 @@
+// Jensen's loss (eq. 14), for the optimiser: the joint mode in quality, bias and precision of
+//   score ~ normal(quality + bias, precision = reviewer_precision),
+// with a flat prior on quality. It is not the mode of jensen.stan, where quality is integrated out.
+data {
+  int<lower=1> n_papers;
+  int<lower=1> n_reviewers;
+  int<lower=1> n_reviews;
+  array[n_reviews] int<lower=1, upper=n_papers> paper;
+  array[n_reviews] int<lower=1, upper=n_reviewers> reviewer;
+  vector[n_reviews] score;  // on a ten-point scale
+  vector[1] bias_sd_prior;  // fixed
+  vector[2] reviewer_precision_prior;  // inverse gamma: shape, scale
+}
+parameters {
+  vector[n_papers] quality;  // p
+  vector[n_reviewers] bias;  // b
+  vector<lower=0>[n_reviewers] reviewer_precision;  // beta
+}
+model {
+  bias ~ normal(0, bias_sd_prior[1]);
+  reviewer_precision ~ inv_gamma(reviewer_precision_prior[1], reviewer_precision_prior[2]);
+  score ~ normal(quality[paper] + bias[reviewer], inv_sqrt(reviewer_precision)[reviewer]);
+}
