@@ -54,7 +54,7 @@ def assemble(extract: Extract, options: Options, name: str, sha256: str) -> Revi
         extract.notes += check_slots(paper[rows], reviewer[rows], where)
     forms = details.get("track") if extract.forms is None else Ids.of(extract.forms)
     if forms is not None and options.scale is None and extract.scale is None and not grades:
-        check_one_scale(forms[rows], score.values[rows], where)
+        check_one_scale(forms[rows], paper[rows], score.values[rows], where)
     _point_out_look_alikes(extract, {"paper": paper, "reviewer": reviewer[rows]})
 
     table = pd.DataFrame(

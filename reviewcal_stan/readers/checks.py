@@ -67,13 +67,17 @@ def check_slots(paper: Ids, reviewer: Ids, where: str) -> list[str]:
     )
 
 
-def check_one_scale(track: Ids, scores: FloatArray, where: str) -> None:
+def check_one_scale(track: Ids, paper: Ids, scores: FloatArray, where: str) -> None:
     """Stop if one track's scores go far beyond a scale that another track fills."""
     order = np.argsort(track.codes, kind="stable")
     groups = np.split(scores[order], np.cumsum(np.bincount(track.codes))[:-1])
     by_size = sorted(range(len(groups)), key=lambda code: -len(groups[code]))[:_MOST_TRACKS]
     codes = [code for code in by_size if len(groups[code]) >= 6]
-    size = np.array([len(groups[code]) for code in codes])
+    # Reviews of one paper agree, so the evidence lies between the counts of papers and of reviews.
+    track_of = np.full(len(paper.labels), len(groups))
+    track_of[paper.codes] = track.codes
+    papers = np.bincount(track_of, minlength=len(groups))
+    size = np.sqrt([len(groups[code]) * papers[code] for code in codes])
     low = np.array([groups[code].min() for code in codes])
     high = np.array([groups[code].max() for code in codes])
     for wide, code in enumerate(codes):

@@ -63,8 +63,7 @@ def _table(document: Document) -> Table:
     def fits(row: list[str]) -> bool:
         return "paper" in roles_in(row) and list(map(key, row)).count("decision") == 1
 
-    headers = ((sheet, sheet.find_header(fits)) for sheet in document.sheets)
-    found = [(sheet, position) for sheet, position in headers if position is not None]
+    found = document.with_header(fits)
     if len(found) != 1:
         raise InputError(
             f"{document.where} should hold one table with one column each for paper and decision, "

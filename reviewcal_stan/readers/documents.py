@@ -8,6 +8,7 @@ import os
 import re
 import zipfile
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -19,7 +20,7 @@ import pandas as pd
 from ..errors import InputError
 from . import limits, workbooks
 from .records import parse_json, plain_sheets
-from .tables import Sheet, as_text, key, listing, quoted
+from .tables import Sheet, Table, as_text, key, listing, quoted
 from .text import decode, read_delimited
 
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]]|[\[{]\s*$)')
@@ -67,10 +68,20 @@ class Document:
             )
         return found[0]
 
-    def with_keys(self, *keys: str) -> list[tuple[Sheet, int]]:
-        """Each sheet that has all these headers, with the position of that row."""
-        found = ((sheet, sheet.find_keys(*keys)) for sheet in self.sheets)
+    def table(self, found: list[tuple[Sheet, int]]) -> Table:
+        """The table on the only sheet that fits."""
+        sheet, position = self.one_of(found)
+        table = sheet.table(position)
+        others = len(self.sheets) - 1
+        return table.with_note(f"Other sheets, not read: {others}.") if others else table
+
+    def with_header(self, fits: Callable[[list[str]], object]) -> list[tuple[Sheet, int]]:
+        """Each sheet that has such a row near its top, with the position of that row."""
+        found = ((sheet, sheet.find_header(fits)) for sheet in self.sheets)
         return [(sheet, position) for sheet, position in found if position is not None]
+
+    def with_keys(self, *keys: str) -> list[tuple[Sheet, int]]:
+        return self.with_header(lambda row: set(keys) <= set(map(key, row)))
 
 
 def open_document(source: str | os.PathLike[str] | pd.DataFrame) -> Document:

@@ -49,7 +49,7 @@ def _short(header: str) -> str:
     return line if len(line) <= 80 else f"{line[:77]}..."
 
 
-def without_gone(table: Table, paper: int, reviewer: int, status: TextArray) -> Table:
+def without_gone(table: Table, paper: int, reviewer: int | None, status: TextArray) -> Table:
     """Leave out the rows of papers that are withdrawn, desk-rejected or the like."""
     gone = each(status, lambda text: key(text) in GONE, bool)
     if not gone.any():

@@ -21,6 +21,9 @@ _PAPERS = vocabulary(
 _PEOPLE = vocabulary("reviewer referee judge assessor rater evaluator grader marker voter juror")
 _NUMBERS = ("id", "#", "no", "nr", "num", "number", "code")
 
+# These could as well be an author or an applicant.
+ANYBODY = vocabulary("email emailaddress member user userid")
+
 # For each role, sets of header keys from the surest to the least sure.
 NAMES = {
     "paper": (
@@ -34,7 +37,7 @@ NAMES = {
         _keys(_PEOPLE, "email", "mail", "emailaddress"),
         _keys(_PEOPLE, "id", "code"),
         _PEOPLE | _keys(_PEOPLE, "name") | {"pcmember", "panelist", "panellist", "reviewedby"},
-        _keys(_PEOPLE, *_NUMBERS) | {"email", "emailaddress", "member", "user", "userid"},
+        ANYBODY,
     ),
     "title": ({"title"}, _keys(_PAPERS | {"abstract"}, "title")),
     "track": ({"track"}, {"trackname", "tracktitle"}),

@@ -114,10 +114,6 @@ class Sheet:
     def find_header(self, fits: Callable[[list[str]], object]) -> int | None:
         return next((position for position, row in self.top_rows() if fits(row)), None)
 
-    def find_keys(self, *keys: str) -> int | None:
-        """The position of the first row that holds all these headers."""
-        return self.find_header(lambda row: set(keys) <= set(map(key, row)))
-
     def table(self, position: int, header: Sequence[str] | None = None) -> Table:
         """What lies below row `position`, less empty rows and repeats of the header."""
         names = [trim(cell) for cell in self.cells[position]] if header is None else list(header)

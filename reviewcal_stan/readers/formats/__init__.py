@@ -8,16 +8,25 @@ from ...errors import InputError
 from ..documents import Document
 from ..extract import Extract
 from ..options import Options
-from . import plain
+from . import cmt, easychair, hotcrp, indico, matrix, openreview, plain, pretalx, unusable
 
 # In the order in which they are tried: the most distinctive first.
 FORMATS: dict[str, Callable[[Document, Options], Extract | None]] = {
+    "hotcrp": hotcrp.read,
+    "openreview": openreview.read,
+    "indico": indico.read,
+    "easychair": easychair.read,
+    "cmt": cmt.read,
+    "pretalx": pretalx.read,
     "table": plain.read,
+    "matrix": matrix.read,
 }
 
 
 def extract(document: Document, options: Options) -> Extract:
     for name in [options.format] if options.format else FORMATS:
+        if name == "table" and "reviewer" not in options.columns:
+            unusable.refuse(document)
         if found := FORMATS[name](document, options):
             for flag, owner in (("groups", "openreview"), ("subreviewers", "easychair")):
                 if getattr(options, flag) and name != owner:
@@ -27,6 +36,7 @@ def extract(document: Document, options: Options) -> Extract:
                     )
             return found
     if options.format not in (None, "table"):
+        unusable.refuse(document)
         raise InputError(
             f"{document.where} does not have the layout that --format {options.format} reads. "
             "Drop --format to have it recognised, or see docs/inputs.md for what to export."

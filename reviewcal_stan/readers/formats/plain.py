@@ -6,15 +6,15 @@ from ...errors import InputError
 from ..columns import REQUIRED, choose_all
 from ..documents import Document
 from ..extract import Extract, without_gone
-from ..headers import SUMMARY_WORDS, roles_in
+from ..headers import ANYBODY, SUMMARY_WORDS, roles_in
 from ..options import Options
-from ..tables import Sheet, each, key, listing
+from ..tables import Sheet, Table, each, key, listing, quoted
 
 
 def read(document: Document, options: Options) -> Extract | None:
     found = [(sheet, *_header(sheet, options)) for sheet in document.sheets]
     complete = [(sheet, position) for sheet, position, count in found if count == len(REQUIRED)]
-    return _extract(document, *document.one_of(complete), options) if complete else None
+    return _extract(document.table(complete), options) if complete else None
 
 
 def read_closest(document: Document, options: Options) -> Extract:
@@ -33,7 +33,7 @@ def read_closest(document: Document, options: Options) -> Extract:
             "or name the columns with --paper, --reviewer and --score. For a row a paper and a "
             "column an assessor, use --format matrix."
         )
-    return _extract(document, sheet, position, options)
+    return _extract(document.table([(sheet, position)]), options)
 
 
 def _header(sheet: Sheet, options: Options) -> tuple[int, int]:
@@ -49,10 +49,16 @@ def _header(sheet: Sheet, options: Options) -> tuple[int, int]:
     return position, counts[position]
 
 
-def _extract(document: Document, sheet: Sheet, position: int, options: Options) -> Extract:
-    table = sheet.table(position)
+def _extract(table: Table, options: Options) -> Extract:
     chosen = choose_all(table, options)
     paper, reviewer = chosen["paper"], chosen["reviewer"]
+    guessed = "reviewer" not in options.columns and key(table.header[reviewer]) in ANYBODY
+    if guessed and len(set(table.cells[:, paper])) == len(table) > 1:
+        raise InputError(
+            f"{table.where} has one row a paper, so {quoted(table.header[reviewer])} may be an "
+            "author's and not a reviewer's. Name the reviewer's column with --reviewer; or, if "
+            "each assessor has a column, use --format matrix."
+        )
     if (unsigned := table.cells[:, reviewer] == "").any():
         unsigned[unsigned] = each(
             table.cells[unsigned, paper], lambda text: key(text) in SUMMARY_WORDS | {"sum"}, bool
@@ -65,6 +71,4 @@ def _extract(document: Document, sheet: Sheet, position: int, options: Options) 
         if table.find(name) is not None:
             drafts = each(table.named(name), lambda text: key(text) == "draft", bool)
             table = table.without(drafts, "draft{s}")
-    if others := len(document.sheets) - 1:
-        table = table.with_note(f"Other sheets, not read: {others}.")
     return Extract.of("table", table, chosen)
