@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-FloatArray = NDArray[np.floating[Any]]
+FloatArray = NDArray[Any]  # not np.floating: NumPy's stubs type weighted counts as integers
 IntArray = NDArray[np.integer[Any]]
 BoolArray = NDArray[np.bool_]
 

@@ -56,6 +56,14 @@ def gather(draws: Draws, parts: Iterator[Block], dtype: type = np.float64) -> Dr
     return {name: each.reshape(chains, count, *each.shape[1:]) for name, each in joined.items()}
 
 
+def mean_over_draws(parts: Iterator[FloatArray]) -> FloatArray:
+    """The mean of (draw, item) parts, taken one part at a time."""
+    total, count = np.zeros(1), 0
+    for part in parts:
+        total, count = total + part.sum(axis=0), count + len(part)
+    return total / count
+
+
 def pooled(values: FloatArray) -> FloatArray:
     """(chain, draw, item) as (draw, item)."""
     return values.reshape(-1, values.shape[-1])

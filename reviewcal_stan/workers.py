@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import joblib
+import numpy as np
 import psutil
 
 from .errors import InputError
@@ -78,6 +79,11 @@ def thread_map(
             while not all(future.done() for future in started):
                 stop()
                 wait(started, timeout=0.05)
+
+
+def task_seed(seed: int, *place: int) -> int:
+    """An independent seed for the task at this place in a study."""
+    return int(np.random.SeedSequence(seed, spawn_key=place).generate_state(1)[0])
 
 
 def parallel_map(

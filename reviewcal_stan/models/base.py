@@ -51,6 +51,11 @@ class Model(ABC):
     def bind(self, design: Design, scale: Scale, cells: Cells) -> Problem:
         """The model with these reviews, whose scores are in the user's units."""
 
+    @property
+    def quickest_method(self) -> str:
+        """For the many refits of a comparison or a study."""
+        return "gibbs" if "gibbs" in self.methods else self.methods[0]
+
     def for_confidence(self, known: bool) -> Self:
         """The model for data with or without confidence."""
         if known:
@@ -92,13 +97,12 @@ class Model(ABC):
 class Prediction(ABC):
     """What each draw predicts for some reviews, in the user's units; all (draw, review)."""
 
-    is_density: ClassVar[bool]
     mean: FloatArray
     mean_variance: FloatArray | float = 0.0  # of `mean`, where quality was integrated out
 
     @abstractmethod
     def log_likelihood(self) -> FloatArray:
-        """Of the observed scores: a density if `is_density`, otherwise a probability."""
+        """Of the observed scores: a density or a probability, as the problem says."""
 
     @abstractmethod
     def log_mass(self) -> FloatArray:
@@ -168,6 +172,10 @@ class Problem(ABC):
         quality, bias = (draws[n].mean(axis=(0, 1), dtype=float) for n in ("quality", "bias"))
         return quality[reviews.paper] + bias[reviews.reviewer]
 
+    def notes(self, draws: Draws) -> list[str]:
+        """What a reader of the summary should know about this model on these data."""
+        return [self.model.reading(draws)] if self.model.reading else []
+
     @abstractmethod
     def finish(self, draws: Draws, rng: np.random.Generator) -> Draws:
         """Add what the sampler left out, and turn all to the user's units."""
@@ -181,6 +189,16 @@ class BayesianProblem(Problem):
     """A problem with a full posterior and a Stan program."""
 
     prediction_cost: ClassVar[int] = 1  # of leaving a review out, relative to a Gaussian model
+    is_density: ClassVar[bool] = True  # False if the likelihood is the probability of a cell
+
+    @property
+    def observed(self) -> FloatArray:
+        """The scores as the likelihood sees them, in the user's units."""
+        return (
+            self.raw.score
+            if self.is_density
+            else self.cells.values[self.cells.index(self.raw.score)]
+        )
 
     def stan_data(self) -> dict[str, Any]:
         design, priors = self.design, self.model.priors

@@ -80,8 +80,6 @@ class GaussianModel(Model):
 
 
 class NormalPrediction(Prediction):
-    is_density = True
-
     def __init__(
         self,
         score: FloatArray,
@@ -241,9 +239,9 @@ class GaussianProblem(BayesianProblem):
         precision, calibrated = self._evidence(block)
         prior_mean, prior_precision = self._prior_for_user(block)
         pull = precision * (calibrated - prior_mean)
-        variance = 1 / (prior_precision + (raw.by_paper(precision)[:, raw.paper] - precision))[
-            :, rows
-        ]
+        variance = (
+            1 / (prior_precision + (raw.by_paper(precision)[:, raw.paper] - precision))[:, rows]
+        )
         mean = prior_mean + (raw.by_paper(pull)[:, raw.paper] - pull)[:, rows] * variance
         if with_bias and self.model.removes_bias:
             pull = precision * (raw.score - block["quality"][:, raw.paper])

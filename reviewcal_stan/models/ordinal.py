@@ -14,7 +14,7 @@ import numpy as np
 from scipy.special import ndtr, ndtri, softmax
 
 from ..design import Design, FloatArray, IntArray
-from ..draws import Block, Draws, blocks, gather, shape_of, spread, thinned
+from ..draws import Block, Draws, blocks, gather, mean_over_draws, shape_of, spread, thinned
 from ..scale import Cells, Scale
 from .base import BayesianProblem, Estimates, Model, Prediction
 from .baselines import ridge
@@ -46,8 +46,6 @@ def expected_score(
 
 
 class CellPrediction(Prediction):
-    is_density = False
-
     def __init__(
         self, block: Block, cells: Cells, cell: IntArray, centre: FloatArray, noise: FloatArray
     ) -> None:
@@ -89,6 +87,7 @@ class CellPrediction(Prediction):
 @dataclass(frozen=True, eq=False)
 class OrdinalProblem(BayesianProblem):
     prediction_cost = 15
+    is_density = False
 
     @property
     def scalars(self) -> list[str]:
@@ -173,8 +172,7 @@ class OrdinalProblem(BayesianProblem):
 
     def _outlier_probability(self, draws: Draws) -> FloatArray:
         parts = (self.predict(block, self.raw) for block in blocks(draws, len(self.raw)))
-        total = sum(part.outlier_probability().sum(axis=0) for part in parts)
-        return total / np.prod(shape_of(draws))
+        return mean_over_draws(part.outlier_probability() for part in parts)
 
     def _points_per_latent_unit(self, block: Block) -> FloatArray:
         """How far the score of an average paper moves with the latent scale; (draw, 1)."""
@@ -202,9 +200,16 @@ class OrdinalProblem(BayesianProblem):
         draws |= gather(draws, map(in_points, blocks(draws, len(self.raw))), self.storage)
         return draws | {"paper_sd": spread(draws["quality"])}
 
+    def notes(self, draws: Draws) -> list[str]:
+        values = self.cells.values
+        if np.allclose(self.observed, self.raw.score, rtol=0, atol=1e-9 * self.scale.span):
+            return super().notes(draws)
+        rounded = f"The ordinal model rounded the scores to steps of {values[1] - values[0]:g}."
+        return [rounded, *super().notes(draws)]
+
     def expected_score(self, draws: Draws, reviews: Design) -> FloatArray:
         parts = (self.predict(block, reviews) for block in blocks(draws, len(reviews)))
-        return sum(part.mean.sum(axis=0) for part in parts) / np.prod(shape_of(draws))
+        return mean_over_draws(part.mean for part in parts)
 
     def estimates(self, draws: Draws) -> Estimates:
         """A review's weight is its precision, times the chance that it is no outlier."""

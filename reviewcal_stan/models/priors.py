@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -101,7 +101,8 @@ class Prior:
             "beta": lambda: stats.beta(first, second),
             "uniform": lambda: stats.uniform(first, second - first),
         }[self.family]()
-        return distribution.ppf(rng.uniform(*distribution.cdf(self.support), size))
+        low, high = distribution.cdf(self.support)
+        return distribution.ppf(rng.uniform(low, high, size))
 
     def unconstrained(self, values: FloatArray) -> FloatArray:
         """Values as Stan's sampler sees them."""
@@ -117,6 +118,14 @@ class Prior:
         if self.within:
             record["within"] = [end if math.isfinite(end) else None for end in self.within]
         return record
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> Prior:
+        prior = cls(record["family"], tuple(record["numbers"]))
+        if "within" not in record:
+            return prior
+        low, high = record["within"]
+        return replace(prior, within=(low, math.inf if high is None else high))
 
 
 def half_normal(sd: float) -> Prior:

@@ -1,0 +1,114 @@
+"""Draws become a verdict on convergence.
+
+A fit has converged when no transition diverged and, among the paper qualities, every bulk ESS is
+at least 400, every R-hat is at most 1.05, and at most 1% of the R-hats pass 1.01, as a few will by
+chance. Any other single parameter that mixes slowly is a named warning.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from .design import FloatArray, IntArray
+from .draws import Draws
+
+LEAST_ESS = 400
+GOOD_RHAT = 1.01
+WORST_RHAT = 1.05
+SHARE_ABOVE_GOOD = 0.01
+PAPERS_CHECKED = 150  # by each of the three quick measures
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    problems: list[str] = field(default_factory=list)  # why the fit has not converged
+    slow: list[str] = field(default_factory=list)  # single parameters that mix slowly
+    figures: dict[str, object] = field(default_factory=dict)
+
+    @property
+    def converged(self) -> bool:
+        return not self.problems
+
+
+def ess_and_rhat(values: FloatArray) -> tuple[FloatArray, FloatArray]:
+    """ArviZ's bulk ESS and rank-normalised R-hat of (chain, draw, item) draws."""
+    from arviz_stats.base import array_stats
+
+    values = values.astype(float)
+    if len(values) == 1:  # R-hat needs two chains: use the halves of this one
+        values = values[:, : values.shape[1] // 2 * 2].reshape(2, -1, values.shape[2])
+    with np.errstate(all="ignore"):
+        ess = array_stats.ess(values, chain_axis=0, draw_axis=1, method="bulk")
+        rhat = array_stats.rhat(values, chain_axis=0, draw_axis=1)
+    return np.nan_to_num(ess, nan=0.0), np.nan_to_num(rhat, nan=99.0, posinf=99.0)
+
+
+def suspects(values: FloatArray) -> IntArray:
+    """The items that mix worst by three quick measures, since ArviZ takes milliseconds for each.
+
+    They are split R-hat, the same of the distances from the mean, and a batch-means ESS.
+    """
+    chains, count, items = values.shape
+    keep = max(PAPERS_CHECKED, math.ceil(2 * SHARE_ABOVE_GOOD * items))
+    if items <= 3 * keep:
+        return np.arange(items)
+    batch = max(1, count // 20)
+    batches = count // batch // 2 * 2
+    badness = np.empty((3, items))
+    for start in range(0, items, 256):
+        part = values[:, : batch * batches, start : start + 256].astype(float)
+        part -= part.mean(axis=(0, 1))
+        part /= np.maximum(part.std(axis=(0, 1)), 1e-300)
+        halves = part.reshape(2 * chains, -1, part.shape[-1])
+        badness[:, start : start + 256] = (
+            halves.mean(axis=1).var(axis=0),
+            np.abs(halves).mean(axis=1).var(axis=0),
+            part.reshape(chains * batches, batch, -1).mean(axis=1).var(axis=0),
+        )
+    return np.unique(np.argsort(-badness, axis=1)[:, :keep])
+
+
+def diagnose(draws: Draws, sampler_stats: Draws) -> Diagnosis:
+    quality = ranked_quality(draws)
+    checked = suspects(quality)
+    ess, rhat = ess_and_rhat(quality[..., checked])
+    divergences = int(sampler_stats["diverging"].sum()) if sampler_stats else 0
+    above = int((rhat > GOOD_RHAT).sum())
+    problems = []
+    if not all(np.isfinite(values.sum(dtype=float)) for values in draws.values()):
+        problems.append("some draws are not finite")
+    if divergences:
+        problems.append(f"{divergences} of the transitions diverged")
+    if ess.min() < LEAST_ESS:
+        problems.append(f"a paper's quality has an ESS of {ess.min():.0f}, below {LEAST_ESS}")
+    if rhat.max() > WORST_RHAT or above > SHARE_ABOVE_GOOD * quality.shape[-1]:
+        problems.append(
+            f"the chains disagree on {above} of the papers (largest R-hat {rhat.max():.3f})"
+        )
+
+    single = {n: v for n, v in draws.items() if v.ndim == 2 and np.ptp(v) > 0}
+    others = ess_and_rhat(np.stack(list(single.values()), axis=-1))
+    parameters = {
+        name: {"ess_bulk": round(float(e), 1), "rhat": round(float(r), 4)}
+        for name, e, r in zip(single, *others, strict=True)
+    }
+    slow = [
+        name
+        for name, figure in parameters.items()
+        if figure["ess_bulk"] < LEAST_ESS or figure["rhat"] > WORST_RHAT
+    ]
+    figures = {
+        "divergences": divergences,
+        "quality_min_ess_bulk": round(float(ess.min()), 1),
+        "quality_max_rhat": round(float(rhat.max()), 4),
+        "parameters": parameters,
+    }
+    return Diagnosis(problems, slow, figures)
+
+
+def ranked_quality(draws: Draws) -> FloatArray:
+    """The draws from which ranks come: the latent quality, where a model has one."""
+    return draws.get("latent_quality", draws["quality"])

@@ -1,0 +1,58 @@
+"""Do biases improve the prediction of held-out reviews? A fact about the data, found once."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..design import FloatArray
+from ..draws import blocks
+from ..models.gaussian import GaussianProblem
+from ..models.hierarchical import HIERARCHICAL, UNCALIBRATED
+from ..reviews import Reviews
+from ..workers import cores, thread_map
+from . import gibbs
+
+DRAWS = 250
+WARMUP = 75
+
+
+def held_out_log_mass(problem: GaussianProblem, seed: np.random.SeedSequence) -> FloatArray:
+    """The log probability of each review's cell, given all other reviews; (review,).
+
+    By importance sampling. The review's own quality and bias are both integrated out, which leaves
+    the weights so even that a short chain is enough, and no Pareto smoothing is needed.
+    """
+    run = gibbs.sample(problem, seed, chains=1, draws=DRAWS, warmup=WARMUP)
+    draws = problem.to_user(run.draws)
+    weights, masses = np.full((2, len(problem.raw)), -np.inf)
+    for block in blocks(draws, len(problem.raw)):
+        prediction = problem.leave_one_out(block, with_bias=True)
+        log_weight = -prediction.log_likelihood()
+        weights = np.logaddexp(weights, _log_sum(log_weight))
+        masses = np.logaddexp(masses, _log_sum(log_weight + prediction.log_mass()))
+    return masses - weights
+
+
+def _log_sum(logs: FloatArray) -> FloatArray:
+    top = logs.max(axis=0)
+    return top + np.log(np.exp(logs - top).sum(axis=0))
+
+
+def check_biases(reviews: Reviews, seed: np.random.SeedSequence) -> dict[str, float | bool]:
+    """The default model's mean gain a review over `uncalibrated`, with its standard error."""
+    problems = [
+        model.for_confidence(reviews.has_confidence).bind(
+            reviews.design, reviews.scale, reviews.cells
+        )
+        for model in (HIERARCHICAL, UNCALIBRATED)
+    ]
+    calibrated, uncalibrated = thread_map(
+        lambda task: held_out_log_mass(*task),
+        list(zip(problems, seed.spawn(2), strict=True)),
+        threads=cores(),
+    )
+    gains = calibrated - uncalibrated
+    gain, error = float(gains.mean()), float(gains.std(ddof=1) / np.sqrt(len(gains)))
+    # With one reviewer, or one review each, a bias cannot be told from the level or the noise.
+    learnable = 1 < reviews.n_reviewers < reviews.n_reviews
+    return {"gain": gain, "gain_se": error, "improves_prediction": learnable and gain > 2 * error}
