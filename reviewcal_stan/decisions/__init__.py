@@ -1,0 +1,1 @@
+"""From a fit to the decision meeting: probabilities, ranks, a lottery, explanations."""

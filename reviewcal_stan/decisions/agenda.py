@@ -1,0 +1,201 @@
+"""A fit and the chair's rules become the table of papers and the summary of the decision."""
+
+from __future__ import annotations
+
+import warnings
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..design import FloatArray, IntArray
+from ..diagnostics import ranked_quality
+from ..draws import pooled
+from ..errors import ConvergenceWarning
+from ..posterior import Fit
+from . import ranks
+from .explanations import INTERVAL, parts, with_failure
+from .flags import flag_text
+from .lottery import draw_winners, lottery_chance
+from .orders import merit_of
+from .rules import Rules
+from .verdict import verdict
+
+MEANING = (
+    "p_accept is the chance that a paper's quality is among the best that there are places for. "
+    "It is no forecast of what the committee will decide."
+)
+POINT_NOTE = (
+    "A point estimate has no uncertainty, so there are no probabilities, groups, lottery or tags."
+)
+WHOLE_NUMBERS = ("n_reviews", "raw_rank", "rank", "rank_low", "rank_high", "review_priority")
+
+
+class Agenda:
+    def __init__(self, fit: Fit, rules: Rules) -> None:
+        self.fit, self.rules, self.reviews = fit, rules, fit.reviews
+        self.has_probabilities = bool(rules.pools) and not fit.is_point
+        self.has_lottery = rules.lottery and self.has_probabilities
+        self.lottery_seed = fit.record["seed"] if rules.lottery_seed is None else rules.lottery_seed
+        self._twins = fit.reviews.design.twins
+
+    @classmethod
+    def for_python(cls, fit: Fit, *options: Any) -> Agenda:
+        """With the warnings that the command line prints in its summary."""
+        rules = Rules.of(fit.reviews, *options)
+        if fit.failure:
+            warnings.warn(fit.failure, ConvergenceWarning, stacklevel=4)
+        if fit.is_point and rules.lottery:
+            warnings.warn(POINT_NOTE, stacklevel=4)
+        return cls(fit, rules)
+
+    def _merit_draws(self, members: IntArray | None = None) -> FloatArray:
+        """(draw, paper), higher better; a copy only where one is needed."""
+        draws = pooled(ranked_quality(self.fit.draws))
+        if members is not None and len(members) < self.reviews.n_papers:
+            draws = draws.take(members, axis=1)
+        return -draws if self.reviews.scale.lower_is_better else draws
+
+    def _fixed(self) -> FloatArray:
+        """1 or 0 for the papers already decided, NaN for the rest; over all listed papers."""
+        decided = self.rules.decided
+        return np.array([decided.get(paper, np.nan) for paper in self.reviews.papers.index], float)
+
+    @cached_property
+    def p_accept(self) -> FloatArray:
+        """Over all listed papers, the reviewed ones first."""
+        if not self.has_probabilities:
+            return np.full(len(self.reviews.papers), np.nan)
+        chance = self._fixed()
+        for pool in self.rules.pools:
+            share = ranks.acceptance_probability(self._merit_draws(pool.members), pool.open_places)
+            chance[pool.members] = ranks.shared_by_twins(share, self._twins[pool.members])
+        return chance
+
+    def _estimates(self) -> pd.DataFrame:
+        """The columns that no cut affects, for the reviewed papers."""
+        fit, split = self.fit, parts(self.fit)
+        if fit.is_point:
+            figures = list(np.full((6, len(split)), np.nan))
+        else:
+            _, *of_quality = ranks.describe(pooled(fit.draws["quality"]), *INTERVAL)
+            expected, _, *of_rank = ranks.describe(ranks.rank_draws(self._merit_draws()), *INTERVAL)
+            figures = [
+                ranks.shared_by_twins(f, self._twins) for f in (*of_quality, *of_rank, expected)
+            ]
+        sd, low, high, rank_low, rank_high, expected_rank = figures
+        columns = {
+            "n_reviews": self.reviews.design.paper_load,
+            "raw_mean": split["raw_mean"],
+            "raw_rank": ranks.rank_of(self.reviews.scale.sign * split["raw_mean"].to_numpy()),
+            "quality": split["quality"],
+            "quality_sd": sd,
+            "quality_low": low,
+            "quality_high": high,
+            "rank": ranks.rank_of(merit_of(fit)),
+            "rank_low": np.round(rank_low),
+            "rank_high": np.round(rank_high),
+            "expected_rank": expected_rank,
+            "flags": flag_text(fit),
+        }
+        return pd.DataFrame(columns, index=split.index)
+
+    @cached_property
+    def papers(self) -> pd.DataFrame:
+        listed, (low, high) = self.reviews.papers, self.rules.discuss
+        table = self._estimates().reindex(listed.index).fillna({"n_reviews": 0})
+        expected_rank, flags = table.pop("expected_rank"), table.pop("flags").fillna("no reviews")
+        chance, fixed = self.p_accept, self._fixed()
+        table["p_accept"] = chance
+        table = table.join(listed)
+        decided = np.select([fixed == 1, fixed == 0], ["accept", "reject"], "")
+        group = np.select(
+            [np.isnan(chance), decided != "", chance > high, chance < low],
+            ["", decided, "accept", "reject"],
+            "discuss",
+        )
+        table = table.assign(group=group, flags=flags, expected_rank=expected_rank)
+        table["review_gain"] = gain = self._review_gain(table["quality_sd"].to_numpy())
+        table["review_priority"] = (
+            table["review_gain"].where(gain > 0).rank(ascending=False, method="min")
+        )
+        if self.rules.decided:
+            table["decided"] = decided
+        if self.has_lottery:
+            table = table.assign(**self._lottery)
+        for name in WHOLE_NUMBERS:
+            whole = table[name].notna().all() and name != "review_priority"
+            table[name] = table[name].astype("int64" if whole else "Int64")
+        table = table.sort_values("rank", kind="stable", na_position="last")
+        return with_failure(table.reset_index(), self.fit)
+
+    def _review_gain(self, quality_sd: FloatArray) -> FloatArray:
+        if not self.has_probabilities:
+            return np.full(len(quality_sd), np.nan)
+        draws, count = self.fit.draws, self.reviews.n_papers
+        # The next review carries noise, and whatever is still unknown of its reviewer's bias.
+        unknown_bias = draws["bias"][0, :200].var(axis=0, dtype=float).mean()
+        noise_sd = float(np.sqrt(draws["noise_sd"].mean() ** 2 + unknown_bias))
+        gain = ranks.gain_from_a_review(self.p_accept[:count], quality_sd[:count], noise_sd)
+        return np.pad(gain, (0, len(quality_sd) - count), constant_values=np.nan)
+
+    @cached_property
+    def _lottery(self) -> dict[str, np.ndarray]:
+        chance = self._fixed()
+        funded = chance == 1
+        rng = np.random.default_rng(self.lottery_seed)
+        for pool in self.rules.pools:
+            members = pool.members
+            draws = self._merit_draws(members)
+            chance[members] = lottery_chance(draws, self._twins[members], pool.open_places)
+            funded[members] = draw_winners(chance[members], rng)
+        known = ~np.isnan(chance)
+        return {
+            "lottery_group": np.select(
+                [chance == 1, chance == 0, known], ["funded", "not funded", "lottery"], ""
+            ),
+            "lottery_chance": chance,
+            "lottery_result": np.select([funded, known], ["funded", "not funded"], ""),
+        }
+
+    def _expected_wrong(self) -> float:
+        """If the open places go to the best-ranked papers: wrongly in, plus wrongly out."""
+        merit, wrong = merit_of(self.fit), 0.0
+        for pool in self.rules.pools:
+            chosen = ranks.best_of(merit[pool.members], pool.open_places)
+            chance = self.p_accept[pool.members]
+            wrong += float((chosen * (1 - chance) + (1 - chosen) * chance).sum())
+        return wrong
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        rules, fit = self.rules, self.fit
+        summary: dict[str, Any] = {
+            "places": sum(pool.places for pool in rules.pools) if rules.pools else None,
+            "places_by_track": {p.track: p.places for p in rules.pools if p.track is not None},
+            "already_accepted": sum(rules.decided.values()),
+            "already_rejected": len(rules.decided) - sum(rules.decided.values()),
+            "discuss": list(rules.discuss),
+            "groups": None,
+            "expected_wrong_decisions": None,
+            **verdict(fit, rules.pools),
+            "lottery": None,
+            "converged": not fit.failure,
+            "notes": [*filter(None, [fit.failure]), POINT_NOTE if fit.is_point else MEANING],
+        }
+        if self.has_probabilities:
+            group = self.papers["group"]
+            summary["groups"] = {
+                n: int((group == n).sum()) for n in ("accept", "discuss", "reject")
+            }
+            summary["expected_wrong_decisions"] = self._expected_wrong()
+        if self.has_lottery:
+            draws = []
+            for pool in rules.pools:
+                chance = self._lottery["lottery_chance"][pool.members]
+                entered = chance[(chance > 0) & (chance < 1)]
+                places = round(float(entered.sum()))
+                draws.append({"track": pool.track, "entrants": len(entered), "places": places})
+            summary["lottery"] = {"seed": int(self.lottery_seed), "draws": draws}
+        return summary

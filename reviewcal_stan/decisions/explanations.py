@@ -1,0 +1,98 @@
+"""Why a paper moved, review by review and reviewer by reviewer."""
+
+from __future__ import annotations
+
+import numpy as np
+import pandas as pd
+
+from ..design import FloatArray
+from ..draws import pooled
+from ..errors import InputError
+from ..posterior import Fit
+from .ranks import describe, shared_by_twins
+
+INTERVAL = (0.05, 0.95)
+
+
+def with_failure(table: pd.DataFrame, fit: Fit) -> pd.DataFrame:
+    """A fit that did not converge says so on every row."""
+    return table.assign(warning=fit.failure) if fit.failure else table
+
+
+def mean_bias(fit: Fit) -> FloatArray:
+    return fit.draws["bias"].mean(axis=(0, 1), dtype=float)
+
+
+def parts(fit: Fit) -> pd.DataFrame:
+    """By paper: the raw mean, three moves, and the quality to which they add up.
+
+    `bias` takes the reviewers' biases out of the plain mean. `weighting` goes from there to the
+    mean weighted by precision. `shrinkage` is the rest: the pull towards the average paper.
+    """
+    design, estimates = fit.reviews.design, fit.estimates
+    raw_mean = design.paper_mean(design.score)
+    bias = -design.paper_mean(mean_bias(fit)[design.reviewer])
+    weighted = shared_by_twins(estimates.weighted_mean, design.twins)
+    quality = shared_by_twins(estimates.quality, design.twins)
+    columns = {
+        "raw_mean": raw_mean,
+        "bias": bias + 0.0,  # no negative zero
+        "weighting": weighted - (raw_mean + bias),
+        "shrinkage": quality - weighted,
+        "quality": quality,
+    }
+    return pd.DataFrame(columns, index=fit.reviews.paper_ids)
+
+
+def explain(fit: Fit, paper: str) -> pd.Series:
+    if str(paper) not in fit.reviews.paper_ids:
+        raise InputError(f'No paper "{paper}" has a review. fit.papers() lists the ids.')
+    return parts(fit).loc[str(paper)]
+
+
+def review_table(fit: Fit) -> pd.DataFrame:
+    table = fit.reviews.to_frame()[["paper", "reviewer", "score", "confidence"]].copy()
+    table["bias"] = mean_bias(fit)[fit.reviews.design.reviewer]
+    table["calibrated_score"] = table["score"] - table["bias"]
+    table["weight"] = fit.estimates.weight
+    if fit.estimates.outlier_probability is not None:
+        table["p_outlier"] = fit.estimates.outlier_probability
+    return with_failure(table, fit)
+
+
+def reviewer_table(fit: Fit) -> pd.DataFrame:
+    design = fit.reviews.design
+    bias, *uncertainty = describe(pooled(fit.draws["bias"]), *INTERVAL)
+    sd, low, high = np.full((3, len(bias)), np.nan) if fit.is_point else uncertainty
+    difference, error = _difference_from_co_reviewers(fit)
+    lean = np.sign(difference) * (np.abs(difference) > 2 * error)
+    agreed = fit.reviews.scale.sign * lean * np.where(lean > 0, low > 0, high < 0)
+    table = {
+        "reviewer": fit.reviews.reviewer_ids,
+        "n_reviews": design.reviewer_load,
+        "raw_mean": design.reviewer_mean(design.score),
+        "bias": bias,
+        "bias_sd": sd,
+        "bias_low": low,
+        "bias_high": high,
+        "noise_sd": fit.estimates.reviewer_noise_sd,
+        "tendency": np.select([agreed > 0, agreed < 0], ["generous", "harsh"], ""),
+    }
+    return with_failure(pd.DataFrame(table), fit)
+
+
+def _difference_from_co_reviewers(fit: Fit) -> tuple[FloatArray, FloatArray]:
+    """Each reviewer's mean difference from others on the same papers, and its standard error."""
+    design = fit.reviews.design
+    others = design.paper_load[design.paper] - 1
+    shared = (others > 0).astype(float)
+    their_mean = (design.by_paper(design.score)[design.paper] - design.score) / np.maximum(
+        others, 1
+    )
+    difference = shared * (design.score - their_mean)
+    count = design.by_reviewer(shared)
+    mean = design.by_reviewer(difference) / np.maximum(count, 1)
+    squares = design.by_reviewer(shared * (difference - mean[design.reviewer]) ** 2)
+    # A few differences can agree by luck, so their spread is never taken to be below the noise.
+    sd = np.maximum(np.sqrt(squares / np.maximum(count - 1, 1)), fit.draws["noise_sd"].mean())
+    return mean, np.where(count > 1, sd / np.sqrt(np.maximum(count, 1)), np.inf)

@@ -1,0 +1,1 @@
+"""Studies on simulated conferences, whose truth is known."""
