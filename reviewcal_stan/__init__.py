@@ -1,0 +1,42 @@
+"""Calibrated qualities and acceptance probabilities from review scores.
+
+>>> import reviewcal_stan as rc
+>>> fit = rc.fit(rc.example(), method="gibbs")
+>>> round(float(fit.papers(accept=30)["p_accept"].sum()))
+30
+"""
+
+from . import plots
+from .decisions.orders import ranking_distance
+from .errors import ConvergenceWarning, InputError, ToolchainError
+from .evaluation.comparison import compare
+from .evaluation.refits import leave_out_error
+from .fitting import fit
+from .posterior import Fit, load
+from .readers import read_reviews
+from .reviews import Reviews
+from .simulation import Simulation, example, simulate, simulate_jensen
+from .studies.jensen import jensen_study
+from .studies.validation import calibration_study, reliability_study
+
+__all__ = [
+    "ConvergenceWarning",
+    "Fit",
+    "InputError",
+    "Reviews",
+    "Simulation",
+    "ToolchainError",
+    "calibration_study",
+    "compare",
+    "example",
+    "fit",
+    "jensen_study",
+    "leave_out_error",
+    "load",
+    "plots",
+    "ranking_distance",
+    "read_reviews",
+    "reliability_study",
+    "simulate",
+    "simulate_jensen",
+]

@@ -1,0 +1,50 @@
+"""`reviewcal compare`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .. import outputs
+from ..evaluation import comparison
+from . import shared
+from .reading import input_options, read_and_describe
+
+PRINTED = [
+    "model",
+    "method",
+    "npll_mass_test",
+    "rmse_test",
+    "difference",
+    "difference_se",
+    "compared_by",
+]
+
+
+@click.command()
+@shared.file_argument
+@click.option(
+    "--models", metavar="A,B,C", help="Such as bpb,jensen:map.  [default: all that apply]"
+)
+@click.option("--split", default="holdout", show_default=True, type=click.Choice(comparison.SPLITS))
+@click.option("--folds", default=10, show_default=True, help="For K-fold.")
+@click.option("--workers", type=int, help="Refits at a time.  [default: one a core]")
+@shared.out_option(shared.DEFAULT_OUT)
+@shared.sampling_options
+@input_options
+def compare(file: Path, out: Path, **options: Any) -> int:
+    """Score models on held-out reviews from FILE, and write compare.csv."""
+    chosen = shared.take(options, ("models", "split", "folds", "workers", *shared.SAMPLING))
+    reviews = read_and_describe(file, **options)
+    outputs.require_room(out, [outputs.COMPARISON], [file])
+    table = comparison.compare(reviews, **chosen)
+    path = outputs.export_comparison(table, out)
+    click.echo(
+        "\n" + table[PRINTED].to_string(index=False, float_format="{:.3f}".format, na_rep="")
+    )
+    shared.tell(
+        ["Smaller is better.", *table.attrs["notes"], f"Wrote {path}."], [table.attrs["conclusion"]]
+    )
+    return 0 if table.attrs["converged"] else shared.NOT_CONVERGED

@@ -1,0 +1,67 @@
+"""Flags and printing that several commands share."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+NOT_CONVERGED = 3
+DEFAULT_OUT = "reviewcal-out"
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+file_argument = click.argument("file", type=click.Path(path_type=Path))
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def apply(command: Callable[..., Any]) -> Callable[..., Any]:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return apply
+
+
+def out_option(
+    default: str | None, text: str = "The folder to write to.", metavar: str = "DIR"
+) -> Decorator:
+    path = click.Path(path_type=Path)
+    return click.option(
+        "--out", type=path, default=default, show_default=True, metavar=metavar, help=text
+    )
+
+
+SAMPLING = ("seed", "draws", "chains")
+sampling_options = together(
+    click.option("--seed", default=1, show_default=True, help="The same seed, the same answer."),
+    click.option("--draws", type=int, help="Draws a chain.  [default: 1000, more if needed]"),
+    click.option("--chains", default=4, show_default=True, help="Independent sampler runs."),
+)
+
+
+def take(options: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
+    return {name: options.pop(name) for name in names}
+
+
+def tell(*paragraphs: Iterable[str]) -> None:
+    """Print groups of sentences, wrapped to the terminal if there is one."""
+    width = min(shutil.get_terminal_size().columns, 100) if sys.stdout.isatty() else 10**6
+    for paragraph in paragraphs:
+        if lines := [line for line in paragraph if line]:
+            click.echo()
+            for line in lines:
+                click.echo(
+                    textwrap.fill(
+                        line,
+                        width,
+                        subsequent_indent="  ",
+                        break_long_words=False,
+                        break_on_hyphens=False,
+                    )
+                )

@@ -1,0 +1,170 @@
+"""Figures of fits to real or simulated reviews."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from ..decisions.explanations import mean_bias, parts
+from ..decisions.orders import ranking_distance
+from ..decisions.ranks import describe
+from ..draws import blocks, pooled, shape_of, thinned
+from ..errors import InputError
+from ..models.base import BayesianProblem
+from ..posterior import Fit
+from ..reviews import Reviews
+from .axes import BLUE, GROUP_COLOURS, ORANGE, diagonal, literal, name_of, prepared
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MOST_POINTS = 2000
+REPLICATES = 100
+
+
+def intervals(papers: pd.DataFrame, *, count: int = 30, ax: Axes | None = None) -> Axes:
+    """90% intervals of quality for the papers nearest the cut, from `fit.papers(accept)`."""
+    ax = prepared(ax, "Quality, with its 90% interval", "")
+    papers = papers.dropna(subset="quality")
+    if "decided" in papers:
+        papers = papers[papers["decided"] == ""]
+    doubt = (papers["p_accept"] - 0.5).abs().fillna(0)
+    shown = papers.loc[doubt.nsmallest(count).index].sort_values("rank").reset_index()
+    for group, rows in shown.groupby("group", sort=False):
+        colour = GROUP_COLOURS[str(group)]
+        ax.hlines(rows.index, rows["quality_low"], rows["quality_high"], colour)
+        ax.plot(
+            rows["quality"], rows.index, "o", color=colour, markersize=4, label=group or "quality"
+        )
+    ax.plot(shown["raw_mean"], shown.index, "x", color="black", markersize=4, label="raw mean")
+    labels = [
+        literal(paper) + ("" if np.isnan(chance) else f"  {chance:.0%}")
+        for paper, chance in zip(shown["paper"], shown["p_accept"], strict=True)
+    ]
+    ax.set_yticks(shown.index, labels, fontsize="small")
+    ax.set_ylim(len(shown), -1)
+    ax.legend(
+        loc="lower left",
+        bbox_to_anchor=(0, 1),
+        ncols=4,
+        frameon=False,
+        fontsize="small",
+        columnspacing=0.8,
+        handletextpad=0.1,
+    )
+    if "warning" in papers:
+        ax.set_xlabel(f"{ax.get_xlabel()} (NOT CONVERGED)", color="#b2182b")
+    return ax
+
+
+def quality_posteriors(
+    fit: Fit, papers: Sequence[str] | None = None, *, ax: Axes | None = None
+) -> Axes:
+    """Posterior densities of quality; by default of five papers from worst to best."""
+    return _posteriors(fit, "quality", fit.reviews.paper_ids, papers, ax)
+
+
+def bias_posteriors(
+    fit: Fit, reviewers: Sequence[str] | None = None, *, ax: Axes | None = None
+) -> Axes:
+    """Posterior densities of bias. Only reviewers that you ask for by id are named."""
+    return _posteriors(fit, "bias", fit.reviews.reviewer_ids, reviewers, ax)
+
+
+def _posteriors(
+    fit: Fit, name: str, ids: pd.Index, chosen: Sequence[str] | None, ax: Axes | None
+) -> Axes:
+    from scipy.stats import gaussian_kde
+
+    draws = pooled(fit.draws[name])
+    if not draws.any() or fit.is_point:
+        raise InputError(f"This fit has no posterior of {name} to draw.")
+    if chosen is None:
+        at = np.unique(np.linspace(0, len(ids) - 1, 5).round().astype(int))
+        columns = np.argsort(draws.mean(axis=0))[at]
+        anonymous = [f"percentile {100 * i / max(len(ids) - 1, 1):.0f}" for i in at]
+    elif ((columns := ids.get_indexer(list(chosen))) < 0).any():
+        raise InputError(f'There is no "{chosen[int(columns.argmin())]}" in this fit.')
+    labels = anonymous if chosen is None and name == "bias" else map(literal, ids[columns])
+    ax = prepared(ax, name.capitalize(), "Posterior density", fit)
+    low, high = np.quantile(draws[:, columns], [0.0005, 0.9995])
+    grid = np.linspace(low, high, 300)
+    lines = [ax.plot(grid, gaussian_kde(draws[:, column])(grid))[0] for column in columns]
+    ax.set_ylim(0, 1.3 * ax.get_ylim()[1])
+    ax.legend(lines, list(labels), frameon=False, fontsize="x-small", ncols=3, loc="upper center")
+    return ax
+
+
+def raw_against_calibrated(fit: Fit, *, ax: Axes | None = None) -> Axes:
+    """Each paper's quality against its raw mean; an even sample if there are thousands."""
+    ax = prepared(ax, "Raw mean score", "Calibrated quality", fit)
+    table = parts(fit).sort_values("quality")
+    table = table.iloc[:: -(-len(table) // MOST_POINTS)]
+    ax.plot(table["raw_mean"], table["quality"], ".", color=BLUE, alpha=0.5)
+    diagonal(ax, table["quality"].mean())
+    return ax
+
+
+def bias_spread(fit: Fit, *, ax: Axes | None = None) -> Axes:
+    """A histogram of the reviewers' estimated biases."""
+    side = "left" if fit.reviews.scale.lower_is_better else "right"
+    ax = prepared(ax, f"Estimated bias (generous to the {side})", "Reviewers", fit)
+    bias = mean_bias(fit)
+    reach = max(float(np.abs(bias).max()), fit.reviews.scale.span / 20)
+    ax.hist(bias, bins=15, range=(-reach, reach), color=BLUE, edgecolor="white")
+    ax.yaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
+    return ax
+
+
+def score_histogram(reviews: Reviews, *, ax: Axes | None = None) -> Axes:
+    """How often each score was given."""
+    ax = prepared(ax, "Score", "Reviews")
+    cells = reviews.cells
+    counts = np.bincount(cells.index(reviews.design.score), minlength=len(cells))
+    width = 0.8 * (np.diff(cells.values).min() if len(cells) > 1 else 1)
+    ax.bar(cells.values, counts, width, color="#b9c7d6", label="given")
+    return ax
+
+
+def predictive_check(fit: Fit, *, ax: Axes | None = None) -> Axes:
+    """How often each score was given, beside the 90% range in scores that the fit generates."""
+    problem, cells = fit.problem, fit.reviews.cells
+    if fit.is_point or not isinstance(problem, BayesianProblem):
+        raise InputError("A point estimate generates no scores. Fit by nuts or gibbs.")
+    ax = score_histogram(fit.reviews, ax=prepared(ax, "", "", fit))
+    rng = np.random.default_rng(fit.record["seed"])
+    draws = thinned(fit.draws, max(1, REPLICATES // shape_of(fit.draws)[0]))
+    counts = [
+        np.bincount(cells.index(scores), minlength=len(cells))
+        for block in blocks(draws, len(problem.raw))
+        for scores in problem.predict(block, problem.raw).sample(rng)
+    ]
+    mean, _, low, high = describe(np.array(counts), 0.05, 0.95)
+    ax.vlines(cells.values, low, high, ORANGE)
+    ax.plot(cells.values, mean, "o", color=ORANGE, markersize=4, label="expected by the model")
+    ax.set_ylim(0, 1.15 * ax.get_ylim()[1])
+    ax.legend(frameon=False, fontsize="small", ncols=2, loc="upper center")
+    return ax
+
+
+def ranking_distances(fits: Iterable[Fit], baseline: Fit, *, ax: Axes | None = None) -> Axes:
+    """How many of each fit's top k are not in the baseline's (Ge et al., Figure 1)."""
+    fits = list(fits)
+    ax = prepared(ax, "k", f"Top-k papers not in the top k of {name_of(baseline)}", baseline, *fits)
+    for fit in fits:
+        distance = ranking_distance(fit, baseline)
+        ax.plot(distance.index, distance, linewidth=1, label=name_of(fit))
+    ax.legend(frameon=False, fontsize="small", loc="upper left", bbox_to_anchor=(1, 1))
+    return ax
+
+
+def quality_against(fit: Fit, baseline: Fit, *, ax: Axes | None = None) -> Axes:
+    """One fit's qualities against another's (Ge et al., Figure 2)."""
+    ax = prepared(ax, name_of(baseline), name_of(fit), fit, baseline)
+    x, y = parts(baseline)["quality"].align(parts(fit)["quality"], join="inner")
+    ax.plot(x, y, ".", color=BLUE, alpha=0.4, markersize=4)
+    diagonal(ax, x.mean())
+    return ax

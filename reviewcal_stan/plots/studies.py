@@ -1,0 +1,152 @@
+"""Figures of comparisons, and of simulations whose truth is known."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from ..decisions.explanations import mean_bias, parts
+from ..errors import InputError
+from ..models.jensen import JENSEN
+from ..posterior import Fit
+from ..simulation import Simulation
+from ..studies.jensen import BASELINE, assigned_quality
+from ..studies.validation import reliability_bins
+from .axes import BLUE, GREEN, GREY, diagonal, name_of, prepared
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MEASURES = {
+    "correlation": "Correlation with true quality",
+    "top_found": "Share of the top 40% found",
+    "fitted_bias_sd": "Standard deviation of fitted biases",
+    "review_error": "Error, a review left out",
+    "reviewer_error": "Error, a reviewer left out",
+}
+
+
+def comparison(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
+    """Each model's gap from the best in the table of `compare`, with two standard errors."""
+    measure = table["compared_by"].iloc[0]
+    rows = table[table["compared_by"] == measure].reset_index()
+    unit = "log probability" if measure == "mass" else measure
+    ax = prepared(ax, f"Behind the best, in {unit} a review", "")
+    ax.errorbar(rows["difference"], rows.index, xerr=2 * rows["difference_se"], fmt="o", color=BLUE)
+    ax.axvline(0, color=GREY, linewidth=0.8)
+    ax.set_yticks(rows.index, rows["model"] + np.where(rows["converged"], "", " (NOT CONVERGED)"))
+    ax.set_ylim(len(rows) - 0.5, -0.5)
+    return ax
+
+
+def jensen_model(panel: str, *, ax: Axes | None = None) -> Axes:
+    """Jensen's Figure 1: the density of a "review", of a "reviewer"'s scores, or of "precision"."""
+    from scipy import stats
+
+    if panel == "precision":
+        shape, scale = JENSEN.priors["reviewer_precision"].numbers
+        ax, grid = prepared(ax, "Reviewer precision", "Prior density"), np.linspace(0.01, 20, 300)
+        ax.plot(grid, stats.invgamma.pdf(grid, shape, scale=scale), color=BLUE)
+        return ax
+    if panel not in ("review", "reviewer"):
+        raise InputError(f'The panel is "review", "reviewer" or "precision", not "{panel}".')
+    label = "Score of a paper of quality 6" if panel == "review" else "Score over all papers"
+    ax, grid = prepared(ax, label, "Density"), np.linspace(0, 12, 300)
+    sd = 0.5 if panel == "review" else np.hypot(0.5, 1.5)
+    for bias, colour in ((1, GREEN), (-1, BLUE)):
+        ax.plot(grid, stats.norm.pdf(grid, 6 + bias, sd), color=colour, label=f"bias {bias:+}")
+    ax.legend(frameon=False, fontsize="small", loc="upper left")
+    return ax
+
+
+def _scatter(ax: Axes, x: np.ndarray, y: np.ndarray, name: str) -> Axes:
+    ax.plot(x, y, ".", alpha=0.5, markersize=5, label=f"{name}: r = {np.corrcoef(x, y)[0, 1]:.3f}")
+    ax.legend(fontsize="small", framealpha=0.8, edgecolor="none")
+    return ax
+
+
+def recovery(
+    fit: Fit, simulation: Simulation, of: str = "quality", *, ax: Axes | None = None
+) -> Axes:
+    """Estimated against true "quality" or "bias" (Jensen, Figure 2)."""
+    if of == "quality":
+        truth = simulation.truth.set_index("paper").loc[fit.reviews.paper_ids, "quality"]
+        estimate = parts(fit)["quality"].to_numpy()
+    elif of == "bias":
+        truth = simulation.reviewer_truth.set_index("reviewer").loc[
+            fit.reviews.reviewer_ids, "bias"
+        ]
+        estimate = mean_bias(fit)
+    else:
+        raise InputError(f'of is "quality" or "bias", not "{of}".')
+    ax = prepared(ax, f"True {of}", f"Estimated {of}", fit)
+    diagonal(ax, truth.mean())
+    return _scatter(ax, truth.to_numpy(), estimate, name_of(fit))
+
+
+def bias_against_assignment(fit: Fit, simulation: Simulation, *, ax: Axes | None = None) -> Axes:
+    """Estimated bias against the true quality of the reviewer's papers (Jensen, Figure 4)."""
+    ax = prepared(ax, "Mean true quality of the reviewer's papers", "Estimated bias", fit)
+    return _scatter(ax, assigned_quality(simulation, fit.reviews), mean_bias(fit), name_of(fit))
+
+
+def study_curves(study: pd.DataFrame, measure: str, *, ax: Axes | None = None) -> Axes:
+    """A column of `jensen_study` against the spread of biases: mean and sd (Figures 3 and 5a)."""
+    if measure not in MEASURES or measure not in study:
+        raise InputError(f"The measure is one of: {', '.join(m for m in MEASURES if m in study)}.")
+    ax = prepared(ax, "True standard deviation of biases", MEASURES[measure])
+    for model, rows in study.groupby("model", sort=False):
+        by_sd = rows.groupby("bias_sd")[measure]
+        mean, sd = by_sd.mean(), by_sd.std().fillna(0)
+        ax.plot(mean.index, mean, "o-", markersize=3, label=model)
+        ax.fill_between(mean.index, mean - sd, mean + sd, alpha=0.2)
+    if measure == "fitted_bias_sd":
+        diagonal(ax, 0)
+    ax.legend(frameon=False, fontsize="small")
+    return ax
+
+
+def error_against_truth(
+    study: pd.DataFrame, leave: str = "review", *, ax: Axes | None = None
+) -> Axes:
+    """Each model's gain over the mean in r², against that in held-out error (Figures 5b and 5c)."""
+    if (measure := f"{leave}_error") not in study:
+        raise InputError('This needs a study run with held_out, and leave "review" or "reviewer".')
+    ax = prepared(ax, f"Fall in error, a {leave} left out", "Rise in r² with true quality")
+    table = study.assign(r2=study["correlation"] ** 2).set_index(["model", "bias_sd", "replicate"])
+    table = table[[measure, "r2"]]
+    ax.plot([], [])  # the baseline's colour, so that each model keeps that of `study_curves`
+    for model in study["model"].unique():
+        if model != BASELINE:
+            gain = table.xs(model) - table.xs(BASELINE)
+            _scatter(ax, -gain[measure].to_numpy(), gain["r2"].to_numpy(), model)
+    return ax
+
+
+def reliability(study: pd.DataFrame, *, label: str | None = None, ax: Axes | None = None) -> Axes:
+    """How often papers were truly among the best, against `p_accept`, from `reliability_study`."""
+    ax = prepared(ax, "Mean p_accept, in bins of width 0.1", "Share truly among the best")
+    bins = reliability_bins(study)
+    diagonal(ax, 0)
+    ax.plot(bins["p_accept"], bins["among_best"], "o-", markersize=4, label=label)
+    ax.set(xlim=(0, 1), ylim=(0, 1))
+    if label:
+        ax.legend(frameon=False, fontsize="small")
+    return ax
+
+
+def calibration_ranks(ranks: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
+    """How far each column of `calibration_study` is from uniform, in a 99% Kolmogorov band."""
+    from scipy.stats import kstwo
+
+    ax = prepared(ax, "Rank of the true value among the draws", "Observed less uniform share")
+    reach = kstwo.ppf(0.99, len(ranks))
+    ax.axhspan(-reach, reach, color="#e6e6e6", zorder=0)
+    grid = np.linspace(0, 1, 101)
+    for name, values in ranks.items():
+        share = (values.to_numpy()[:, None] <= grid).mean(axis=0)
+        ax.plot(grid, share - grid, linewidth=1, label=name)
+    ax.legend(frameon=False, fontsize="small", loc="upper left", bbox_to_anchor=(1, 1))
+    return ax
