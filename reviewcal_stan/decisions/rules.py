@@ -49,7 +49,7 @@ class Rules:
         cls,
         reviews: Reviews,
         accept: Accept = None,
-        decided: Decided: TypeAlias = None,
+        decided: Decided = None,
         discuss: Discuss = None,
         lottery: bool = False,
         lottery_seed: int | None = None,
