@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 
 import numpy as np
@@ -13,11 +14,12 @@ from ..reviews import Reviews, Source, count_of
 from ..scale import Scale
 from .checks import check_direction, check_one_scale, check_slots
 from .extract import Extract
-from .ids import Ids, check_not_rounded, look_alikes, tidy_id, tidy_reviewer
+from .ids import PLACEHOLDERS, Ids, look_alikes, read_ids, tidy_id
 from .options import Options, grade_key
-from .tables import quoted
+from .tables import listing, quoted
 from .values import MARKERS, Numbers, parse_numbers
 
+_BEST_IS_LOW = re.compile(r"(?<![-–.\d])1 ?(=|is|:) ?best|lower (is|=) better", re.IGNORECASE)
 CONFIDENCE_GRADES = (
     ("low", "medium", "high"),
     ("none", "low", "medium", "high", "expert"),
@@ -27,8 +29,8 @@ CONFIDENCE_GRADES = (
 
 def assemble(extract: Extract, options: Options, name: str, sha256: str) -> Reviews:
     where = name or "The DataFrame"
-    paper = Ids.of(extract.cells["paper"], tidy_id)
-    reviewer = Ids.of(extract.cells["reviewer"], tidy_reviewer)
+    paper = read_ids(extract.cells["paper"], "paper", extract.place)
+    reviewer = read_ids(extract.cells["reviewer"], "reviewer", extract.place)
     grades = options.grades or extract.grades.get("score", ())
     score = _scores(extract, options, grades, where)
     scored = ~np.isnan(score.values)
@@ -43,19 +45,22 @@ def assemble(extract: Extract, options: Options, name: str, sha256: str) -> Revi
     confidence = _confidences(extract, scored)
     rows = _without_repeats(extract, paper, reviewer, score.values, confidence)
     scale = _scale(extract, options, score, grades)
-    details = {
+    details: dict[str, Ids] = {
         role: Ids.of(extract.cells[role], _one_line)
         for role in ("title", "track")
         if role in extract.cells
     }
     papers = _papers(paper, details, extract.place)
+    if remarks := _remarks(paper, scored | ~reviewer.empty):
+        papers = papers.drop(index=remarks)
+        extract.skipped["row{s} of other text"] += len(remarks)
 
     if not options.confirm_reviewers:
         extract.notes += check_slots(paper[rows], reviewer[rows], where)
     forms = details.get("track") if extract.forms is None else Ids.of(extract.forms)
     if forms is not None and options.scale is None and extract.scale is None and not grades:
         check_one_scale(forms[rows], paper[rows], score.values[rows], where)
-    _point_out_look_alikes(extract, {"paper": paper, "reviewer": reviewer[rows]})
+    _point_out_doubtful_ids(extract, {"paper": paper, "reviewer": reviewer[rows]})
 
     table = pd.DataFrame(
         {
@@ -91,6 +96,9 @@ def _scores(extract: Extract, options: Options, grades: tuple[str, ...], where: 
     small = options.scale is not None and max(map(abs, options.scale)) < 1000
     score = parse_numbers(extract.cells["score"], "score", extract.place, grades, small)
     check_direction(score.labels, options.lower_is_better, where)
+    header = extract.columns["score"]
+    if _BEST_IS_LOW.search(header) and not (grades or options.lower_is_better):
+        raise InputError(f"{where}: the scores are headed {quoted(header)}. Add --lower-is-better.")
     return score
 
 
@@ -114,7 +122,6 @@ def _check_ids(paper: Ids, reviewer: Ids, scored: BoolArray, place: Callable[[in
                 f"{place(int(missing.argmax()))}: there is a score but no {role}. "
                 f"Fill in the {role} on every row, without merged cells, or delete the row."
             )
-        check_not_rounded(ids, role, place)
 
 
 def _without_repeats(
@@ -205,8 +212,27 @@ def _papers(paper: Ids, details: dict[str, Ids], place: Callable[[int], str]) ->
     return frame[paper.labels != ""]
 
 
-def _point_out_look_alikes(extract: Extract, ids: dict[str, Ids]) -> None:
+def _remarks(paper: Ids, reviewed: BoolArray) -> list[str]:
+    """Footnotes and the like, which would pass for papers with no review: unlike any real id."""
+    real = np.bincount(paper.codes[reviewed], minlength=len(paper.labels)) > 0
+    others = [label for label in paper.labels[~real] if label]
+
+    def shape(label: str) -> tuple[bool, bool, bool]:
+        return any(map(str.isalnum, label)), any(map(str.isdigit, label)), " " in label
+
+    shapes = set(map(shape, paper.labels[real][:1000])) if others else set()
+    if all(digit and not space for _, digit, space in shapes):
+        return [label for label in others if shape(label) not in shapes]
+    return [label for label in others if not shape(label)[0]]
+
+
+def _point_out_doubtful_ids(extract: Extract, ids: dict[str, Ids]) -> None:
     for role, own in ids.items():
+        if placeholders := sorted(PLACEHOLDERS.intersection(own.used)):
+            extract.private_notes.append(
+                f"Taken as one {role} each, though they look like missing values: "
+                f"{listing(placeholders)}."
+            )
         if pairs := look_alikes(own):
             extract.notes.append(
                 f"Kept apart: {count_of(len(pairs), 'pair')} of {role} ids that differ only in "

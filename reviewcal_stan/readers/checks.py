@@ -15,6 +15,7 @@ from .tables import key, listing, quoted
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _NUMBERED = re.compile(r"(?P<stem>\D*?)[\W_]*(?P<slot>[0-9]{1,2}|(?<![^\W_])[a-h])\W*")
+_SIGNATURE = re.compile(r".*/(Paper|Submission)[0-9]+/\w*Reviewer\w+")
 _THINGS = vocabulary("review score rating grade vote mark evaluation report anonreviewer slot")
 _ROLES = vocabulary("reviewer referee rev reader")
 _MAYBE_PEOPLE = vocabulary("r judge assessor rater evaluator expert marker") | {""}
@@ -39,6 +40,12 @@ def slot(label: str) -> tuple[str, int] | None:
 def check_slots(paper: Ids, reviewer: Ids, where: str) -> list[str]:
     """Stop at labels that number each paper's reviews; return a note on milder doubts."""
     labels = reviewer.used
+    if len(labels) >= 2 and all(map(_SIGNATURE.fullmatch, labels)):
+        raise InputError(
+            f"{where}: reviewers such as {quoted(labels[0])} are OpenReview signatures, which "
+            "change from paper to paper. Save notes.json and groups.json with the script in "
+            "docs/inputs.md; or, if each is one person throughout, add --confirm-reviewers."
+        )
     if not 2 <= len(labels) <= 2 * _MOST_SLOTS:
         return []
     slots = {label: found for label in labels if (found := slot(label))}

@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -23,7 +24,9 @@ from .records import parse_json, plain_sheets
 from .tables import Sheet, Table, as_text, key, listing, quoted
 from .text import decode, read_delimited
 
+_BLOCK = 2**20
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]]|[\[{]\s*$)')
+_WRAPPED_JSON = re.compile(r"(//|```).*\n\s*[\[{]")
 _XML_START = re.compile(r"\s*<([?!]|html|table|(\w+:)?workbook)", re.IGNORECASE)
 _ZIP_FAILURES = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError)
 
@@ -96,8 +99,8 @@ def open_document(source: str | os.PathLike[str] | pd.DataFrame) -> Document:
             raise InputError(f"{path} is a folder. Name the file in it that holds the reviews.")
         with path.open("rb") as file:
             size = os.fstat(file.fileno()).st_size  # 0 for a pipe
-            fits = size <= limits.MOST_FILE_BYTES
-            data = file.read(size or limits.MOST_FILE_BYTES + 1) if fits else b""
+            most = limits.MOST_FILE_BYTES // _BLOCK + 1 if size <= limits.MOST_FILE_BYTES else 0
+            data = b"".join(islice(iter(lambda: file.read(_BLOCK), b""), most))
     except InputError:
         raise
     except (OSError, RuntimeError, ValueError) as error:
@@ -131,6 +134,8 @@ def _parse(data: bytes, where: str, name: str = "", packed: bool = False) -> Doc
     text = decode(data, where)
     if _JSON_START.match(text):
         return Document(where, json=parse_json(text, where))
+    if _WRAPPED_JSON.match(text):
+        raise InputError(f"{where}, line 1: a comment or code fence precedes the JSON. Delete it.")
     if _XML_START.match(text):
         return Document(where, workbooks.read_xml(text.lstrip(), where))
     return Document(where, [read_delimited(text, where, name)])

@@ -21,7 +21,8 @@ _PAPERS = vocabulary(
 _PEOPLE = vocabulary("reviewer referee judge assessor rater evaluator grader marker voter juror")
 _NUMBERS = ("id", "#", "no", "nr", "num", "number", "code")
 
-# These could as well be an author or an applicant.
+# These could as well number the rows, or name an author.
+ANYTHING = vocabulary("id # no number")
 ANYBODY = vocabulary("email emailaddress member user userid")
 
 # For each role, sets of header keys from the surest to the least sure.
@@ -30,7 +31,7 @@ NAMES = {
         {"paper"},
         _keys(_PAPERS | {"abstract"}, *_NUMBERS) | {"pid", "#paperid"},
         _PAPERS | _keys(_PAPERS, "s"),
-        {"id", "#", "no", "number", "forum", "applicant", "candidate", "team"},
+        ANYTHING | {"forum", "applicant", "candidate", "team"},
     ),
     "reviewer": (
         {"reviewer"},
@@ -78,10 +79,10 @@ def suggests(header: str, role: str) -> bool:
     if not is_question(header) and own & (SUMMARY_WORDS - {"total"} | PROSE_WORDS | {"min", "max"}):
         return False
     if role == "confidence":
-        return bool(own & CONFIDENCE_WORDS)
+        return bool(own & CONFIDENCE_WORDS) or key(header) == "revexp"
     if own & CONFIDENCE_WORDS or (own & CRITERION_WORDS and not is_question(header)):
         return False
-    return bool(own & SCORE_WORDS) or key(header) in {"overallscore", "overallrating"}
+    return bool(own & SCORE_WORDS) or key(header) in {"overallscore", "overallrating", "ovemer"}
 
 
 def roles_in(row: list[str]) -> set[str]:

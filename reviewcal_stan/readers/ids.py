@@ -15,7 +15,13 @@ from ..errors import InputError
 from .tables import TextArray, quoted, trim
 
 _ADDRESS = re.compile(r"[^@<>,;]+@[^@<>,;.]+\.[^@<>,;]+")
-_ROUNDED = re.compile(r"[0-9]([.,][0-9]+)?E\+[0-9]{2}")
+_DESTROYED = re.compile(
+    r"[0-9]([.,][0-9]+)?E\+[0-9]{2}|#(N/A|NV|DIV/0!|[A-Z]{3,7}[!?])|.*\0.*", re.DOTALL
+)
+_WHOLE_WITH_POINT = re.compile(r"[0-9]+\.0")
+PLACEHOLDERS = frozenset(
+    {"NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "None", "-", "?", "Anonymous", "unknown"}
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,21 +71,31 @@ def tidy_reviewer(text: str) -> str:
     return "".join(text.lower().split()) if "@" in text and _ADDRESS.fullmatch(text) else text
 
 
-def check_not_rounded(ids: Ids, role: str, place: Callable[[int], str]) -> None:
-    for code, label in enumerate(ids.labels):
-        if "E+" in label and _ROUNDED.fullmatch(label):
+def read_ids(cells: TextArray, role: str, place: Callable[[int], str]) -> Ids:
+    """The ids of papers or reviewers, unless a spreadsheet has destroyed some."""
+    ids = Ids.of(cells, tidy_reviewer if role == "reviewer" else tidy_id)
+    joined = "".join(ids.labels)
+    suspects = enumerate(ids.labels) if "E+" in joined or "#" in joined or "\0" in joined else ()
+    for code, label in suspects:
+        if _DESTROYED.fullmatch(label):
             raise InputError(
                 f"{place(int((ids.codes == code).argmax()))}: {role} {quoted(label)} is an id that "
-                "a spreadsheet has rounded. Go back to the original export, or keep ids as text."
+                "has been rounded, damaged or replaced by a formula's error. Go back to the "
+                "original export, or type the id again as text."
             )
+    # pandas writes a column of whole numbers as 12.0 as soon as one cell is empty.
+    if all(_WHOLE_WITH_POINT.fullmatch(label) for label in ids.labels if label):
+        return Ids(ids.codes, np.array([label[:-2] for label in ids.labels], dtype=object))
+    return ids
 
 
 def look_alikes(ids: Ids) -> list[tuple[str, str]]:
     """Pairs that differ only in case, spaces or a trailing `.0`."""
+    labels = ids.used
+    joined = "\0".join(labels) + "\0"  # as one text, since there may be a million
+    plain = "".join(unicodedata.normalize("NFKC", joined).casefold().split()).replace(".0\0", "\0")
+    if plain == joined:
+        return []
     first: dict[str, str] = {}
-    pairs = []
-    for label in ids.used:
-        twin = first.setdefault("".join(label.casefold().split()).removesuffix(".0"), label)
-        if twin != label:
-            pairs.append((twin, label))
-    return pairs
+    twins = zip(map(first.setdefault, plain.split("\0"), labels), labels, strict=True)
+    return [(twin, label) for twin, label in twins if twin != label]

@@ -118,7 +118,7 @@ class Sheet:
         """What lies below row `position`, less empty rows and repeats of the header."""
         names = [trim(cell) for cell in self.cells[position]] if header is None else list(header)
         body = self.cells[position + 1 :]
-        kept = np.flatnonzero(~_rows_equal(body, [""] * len(names)) & ~_rows_equal(body, names))
+        kept = np.flatnonzero(~_rows_among(body, [""] * len(names), names))
         table = Table(
             self.where,
             names,
@@ -126,15 +126,29 @@ class Sheet:
             kept + position + 1 + self.first_row,
             self.unit,
         )
+        if above := self._rows_above(position + 1 if header else position, table):
+            table.skipped["title row{s}"] = above
         if self.lengths is None or header is not None or not len(kept):
             return table
         return self._aligned(table, self.lengths[kept + position + 1], self.lengths[position])
+
+    def _rows_above(self, end: int, table: Table) -> int:
+        """Count title rows. Data up there, as after sorting with the header, must not be lost."""
+        above = [(position, row) for position, row in self.top_rows() if position < end]
+        for position, row in above:
+            filled = [column for column, cell in enumerate(row) if cell]
+            if len(filled) >= 3 and any(row[column] in table.cells[:, column] for column in filled):
+                raise InputError(
+                    f"{self.where}, row {position + self.first_row}: this looks like data, but "
+                    "stands above the header or the first sound row. Move it, mend it or delete it."
+                )
+        return len(above)
 
     def _aligned(self, table: Table, lengths: IntArray, width: int) -> Table:
         """Refuse rows whose cells may have slid into other columns."""
         long = lengths > width
         if long.all() and np.ptp(lengths) == 0:  # a separator at the end of every row is harmless
-            long = ~_rows_equal(table.cells[:, width:], [""] * (table.cells.shape[1] - width))
+            long = ~_rows_among(table.cells[:, width:], [""] * (table.cells.shape[1] - width))
         if long.any():
             row = int(long.argmax())
             raise InputError(
@@ -156,15 +170,14 @@ class Sheet:
         return replace(table, notes=(note,))
 
 
-def _rows_equal(cells: TextArray, texts: Sequence[str]) -> BoolArray:
-    """Which rows hold just these texts, give or take stray spaces."""
-    rows = np.arange(len(cells))
-    for column, text in enumerate(texts):
-        trimmed = np.fromiter(map(str.strip, cells[rows, column]), dtype=object, count=len(rows))
-        rows = rows[trimmed == text]
-    equal = np.zeros(len(cells), dtype=bool)
-    equal[rows] = True
-    return equal
+def _rows_among(cells: TextArray, *wanted: list[str]) -> BoolArray:
+    """Which rows are one of these, give or take stray spaces."""
+    if not cells.shape[1]:
+        return np.ones(len(cells), dtype=bool)
+    starts = {row[0] for row in wanted}
+    found = np.fromiter(map(starts.__contains__, map(str.strip, cells[:, 0])), bool, len(cells))
+    found[found] = [list(map(str.strip, row)) in wanted for row in cells[found]]
+    return found
 
 
 @dataclass(frozen=True, eq=False)

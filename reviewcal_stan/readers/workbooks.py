@@ -21,6 +21,8 @@ from .tables import Sheet, quoted
 _SS = "{urn:schemas-microsoft-com:office:spreadsheet}"
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]+)([0-9]+)["'][^<>]*(?<!/)>""")
 _ERROR_CELL = re.compile(rb'(<(?:\w+:)?c\s[^<>]*?\bt=)"e"')
+_ODS_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell)?(?![\w-])([^<>]*)>")
+_ODS_REPEATS = re.compile(rb"""-repeated=["']([0-9]{1,18})""")
 _ODS_ERROR = b' office:string-value="" calcext:value-type="error"'
 
 
@@ -54,16 +56,36 @@ def _checked_xml(data: bytes, where: str) -> bytes:
     """Guard calamine, which allocates a sheet's whole rectangle and reads #DIV/0! as empty."""
     if b"<!DOCTYPE" in data or b"<!ENTITY" in data:
         raise _has_entities(where)
+    check_cells(*_xlsx_extent(data), where)
+    check_cells(*_ods_extent(data), where)
+    if b't="e"' in data:
+        data = _ERROR_CELL.sub(rb'\1"str"', data)
+    return data.replace(_ODS_ERROR, b"")
+
+
+def _xlsx_extent(data: bytes) -> tuple[int, int]:
     rows, letters = 0, b""
     for match in _FILLED_CELL.finditer(data):
         rows = max(rows, int(match[2][:12]))
         if (len(match[1]), match[1]) > (len(letters), letters):
             letters = match[1]
-    columns = sum((code - 64) * 26**power for power, code in enumerate(letters[:8][::-1]))
-    check_cells(rows, columns, where)
-    if b't="e"' in data:
-        data = _ERROR_CELL.sub(rb'\1"str"', data)
-    return data.replace(_ODS_ERROR, b"")
+    return rows, sum((code - 64) * 26**power for power, code in enumerate(letters[:8][::-1]))
+
+
+def _ods_extent(data: bytes) -> tuple[int, int]:
+    """The last row and column with a value. One tag may stand for any number of rows or cells."""
+    row = column = rows = columns = 0
+    for match in _ODS_TAG.finditer(data):
+        repeats = int(found[1]) if (found := _ODS_REPEATS.search(match[2])) else 1
+        if not match[1]:
+            row = 0
+        elif match[1] == b"-row":
+            row, column = row + repeats, 0
+        else:
+            column += repeats
+            if b"value" in match[2]:
+                rows, columns = max(rows, row), max(columns, column)
+    return rows, columns
 
 
 def read_binary(data: bytes, where: str) -> list[Sheet]:

@@ -67,8 +67,8 @@ def _reviews(document: Document) -> Table | None:
     if not headers:
         return None
     sheet, _ = document.one_of([(sheet, 0) for sheet in headers])
-    position, header = headers[sheet]
-    return sheet.table(position - 1, header)
+    position, names = headers[sheet]
+    return sheet.table(position - 1, names)
 
 
 def _missing_header(sheet: Sheet) -> tuple[int, list[str]] | None:
@@ -114,7 +114,7 @@ def _labelled_scores(table: Table) -> dict[str, TextArray]:
         for line in filter(None, map(trim, cell.replace("_x000D_", "").splitlines())):
             match = _LABELLED.fullmatch(line) if len(line) < 1000 else None
             label, value = (match[1] or match[3], match[2] or match[4]) if match else ("", "")
-            label = trim(label).replace("’", "'")
+            label = " ".join(label.split()).replace("’", "'")
             if label not in fields and len(fields) < 100:
                 fields[label] = table.column(None)
             if not label or label not in fields or fields[label][row]:

@@ -138,6 +138,14 @@ def _is_summary_row(label: str) -> bool:
 def _assessors(table: Table, filled: list[int], options: Options) -> list[int]:
     header = table.header
     columns = [column for column in filled if _is_assessor(header[column])]
+    for column in _initials(table, filled, columns):
+        if not options.confirm_reviewers:
+            raise InputError(
+                f"{table.where}: column {quoted(header[column])} could be a person's initials or "
+                "a detail of the proposal. If it is a person, add --confirm-reviewers; if not, "
+                "delete it."
+            )
+        columns = sorted([*columns, column])
     for column in columns:
         if not header[column] or re.fullmatch(r"Unnamed: [0-9]+", header[column]):
             raise InputError(
@@ -161,6 +169,14 @@ def _assessors(table: Table, filled: list[int], options: Options) -> list[int]:
     if not options.confirm_reviewers:
         _check_people(table, columns)
     return columns
+
+
+def _initials(table: Table, filled: list[int], assessors: list[int]) -> list[int]:
+    """Columns headed SD, PI or ID whose cells look just like the votes."""
+    short = [column for column in filled if key(table.header[column]) in ("sd", "pi", "id")]
+    votes = {grade_key(vote) for column in assessors if short for vote in set(table.column(column))}
+    known = votes | MARKERS | {""}
+    return [column for column in short if set(map(grade_key, table.column(column))) <= known]
 
 
 def _numbers(table: Table, columns: list[int]) -> FloatArray:
@@ -216,7 +232,7 @@ def _check_people(table: Table, columns: list[int]) -> None:
         )
         ceiling = np.delete(highest, position).max(initial=-np.inf)
         cells = set(table.column(column)) - {""}
-        if set(words(name)) & CRITERION_WORDS:
+        if set(words(name)) & (CRITERION_WORDS | {"quality", "merit"}):
             doubt = "is named like a criterion"
         elif varied and (np.allclose(own, rest / peers, atol=0.051) or np.allclose(own, rest)):
             doubt = "holds the mean or total of the others"

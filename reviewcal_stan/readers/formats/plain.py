@@ -6,7 +6,7 @@ from ...errors import InputError
 from ..columns import REQUIRED, choose_all
 from ..documents import Document
 from ..extract import Extract, without_gone
-from ..headers import ANYBODY, SUMMARY_WORDS, roles_in
+from ..headers import ANYBODY, ANYTHING, SUMMARY_WORDS, roles_in
 from ..options import Options
 from ..tables import Sheet, Table, each, key, listing, quoted
 
@@ -52,13 +52,17 @@ def _header(sheet: Sheet, options: Options) -> tuple[int, int]:
 def _extract(table: Table, options: Options) -> Extract:
     chosen = choose_all(table, options)
     paper, reviewer = chosen["paper"], chosen["reviewer"]
-    guessed = "reviewer" not in options.columns and key(table.header[reviewer]) in ANYBODY
-    if guessed and len(set(table.cells[:, paper])) == len(table) > 1:
-        raise InputError(
-            f"{table.where} has one row a paper, so {quoted(table.header[reviewer])} may be an "
-            "author's and not a reviewer's. Name the reviewer's column with --reviewer; or, if "
-            "each assessor has a column, use --format matrix."
-        )
+    for role, vague, doubt in (
+        ("reviewer", ANYBODY, "be an author's. If each assessor has a column, use --format matrix"),
+        ("paper", ANYTHING, "number the reviews"),
+    ):
+        header = table.header[chosen[role]]
+        guessed = role not in options.columns and key(header) in vague
+        if guessed and len(set(table.cells[:, paper])) == len(table) > 1:
+            raise InputError(
+                f"{table.where} seems to have one row a paper, so {quoted(header)} may {doubt}. "
+                f"Name the {role}'s column with --{role}."
+            )
     if (unsigned := table.cells[:, reviewer] == "").any():
         unsigned[unsigned] = each(
             table.cells[unsigned, paper], lambda text: key(text) in SUMMARY_WORDS | {"sum"}, bool

@@ -1,0 +1,36 @@
+"""Decisions that are already made."""
+
+import pandas as pd
+import pytest
+from readers.dialects import DIALECTS
+
+from reviewcal_stan import InputError
+from reviewcal_stan.readers import read_decisions
+
+ROWS = [["Paper", "Decision"], ["007", "Accepted"], ["7", "REJECT"], ["8", ""], ["7", "rejected"]]
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_a_file(dialect, write):
+    assert read_decisions(write(DIALECTS[dialect](ROWS))) == {"007": True, "7": False}
+
+
+def test_a_mapping_or_a_data_frame():
+    said = {1: True, "2": "reject", 3.0: False, 4: None}
+    frame = pd.DataFrame({"paper": list(said), "decision": list(said.values())})
+    assert read_decisions(said) == read_decisions(frame) == {"1": True, "2": False, "3": False}
+    assert read_decisions({}) == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("paper,decision\n1,accept\n2,maybe\n", 'row 3: decision "maybe"'),
+        ("paper,decision\n1,accept\n1,reject\n", "row 3: .* both accepted and rejected.* row 2"),
+        ("paper,decision\n,accept\n", "row 2: there is a decision but no paper"),
+        ("1,accept\n", "header paper,decision"),
+    ],
+)
+def test_refusals(text, expected, write):
+    with pytest.raises(InputError, match=expected):
+        read_decisions(write(text))
