@@ -3,6 +3,7 @@
 // Quality is integrated out; see functions/papers.stan.
 functions {
   #include functions/papers.stan
+  #include functions/reviewers.stan
 }
 data {
   int<lower=1> n_papers;
@@ -20,6 +21,8 @@ data {
   vector[2] confidence_power_prior;  // uniform: low, high
   vector[2] bias_inverse_sd_range;  // the support; MAP narrows it to hold the value fixed
   vector[2] confidence_offset_range;  // likewise
+  vector<lower=0>[n_reviewers] bias_information;  // helps the sampler; see functions/reviewers.stan
+  vector[n_reviewers] bias_pull;  // likewise
   int<lower=0, upper=1> generate;  // whether to write quality and log_lik
 }
 transformed data {
@@ -31,13 +34,13 @@ parameters {
   real<lower=0> base_precision;  // d
   real<lower=confidence_offset_range[1], upper=confidence_offset_range[2]> confidence_offset;  // e
   real<lower=confidence_power_prior[1], upper=confidence_power_prior[2]> confidence_power;  // alpha
-  vector[n_reviewers] bias_z;  // bias, in standard deviations
+  vector[n_reviewers] bias_z;  // the biases, standardised
 }
 model {
-  vector[n_reviewers] bias = bias_z / bias_inverse_sd;
+  vector[n_reviewers] bias = normal_bias_lp(bias_z, inv(bias_inverse_sd), bias_information,
+                                            bias_pull);
   vector[n_reviews] precision = base_precision
                                 * exp(-confidence_power * log(confidence_offset + confidence));
-  bias_z ~ std_normal();
   bias_inverse_sd ~ gamma(bias_inverse_sd_prior[1], bias_inverse_sd_prior[2]);
   base_precision ~ gamma(base_precision_prior[1], base_precision_prior[2]);
   confidence_offset ~ gamma(confidence_offset_prior[1], confidence_offset_prior[2]);
@@ -48,7 +51,8 @@ generated quantities {
   vector[generate * n_papers] quality;
   vector[generate * n_reviews] log_lik;
   if (generate) {
-    vector[n_reviews] calibrated = score - bias_z[reviewer] / bias_inverse_sd;
+    vector[n_reviews] calibrated = score
+        - bias_at(bias_z, inv(bias_inverse_sd), bias_information, bias_pull)[reviewer];
     vector[n_reviews] precision = base_precision
                                 * exp(-confidence_power * log(confidence_offset + confidence));
     quality = quality_rng(calibrated, precision, quality_mean, quality_precision,

@@ -3,6 +3,7 @@
 // Quality is integrated out; see functions/papers.stan.
 functions {
   #include functions/papers.stan
+  #include functions/reviewers.stan
 }
 data {
   int<lower=1> n_papers;
@@ -17,6 +18,8 @@ data {
   vector[2] bias_inverse_sd_prior;  // gamma: shape, rate
   vector[2] reviewer_precision_prior;  // gamma: shape, rate
   vector[2] bias_inverse_sd_range;  // the support; MAP narrows it to hold the value fixed
+  vector<lower=0>[n_reviewers] bias_information;  // helps the sampler; see functions/reviewers.stan
+  vector[n_reviewers] bias_pull;  // likewise
   int<lower=0, upper=1> generate;  // whether to write quality and log_lik
 }
 transformed data {
@@ -25,13 +28,13 @@ transformed data {
 }
 parameters {
   real<lower=bias_inverse_sd_range[1], upper=bias_inverse_sd_range[2]> bias_inverse_sd;  // c
-  vector[n_reviewers] bias_z;  // bias, in standard deviations
+  vector[n_reviewers] bias_z;  // the biases, standardised
   vector<lower=0>[n_reviewers] reviewer_precision;  // C_j
 }
 model {
-  vector[n_reviewers] bias = bias_z / bias_inverse_sd;
+  vector[n_reviewers] bias = normal_bias_lp(bias_z, inv(bias_inverse_sd), bias_information,
+                                            bias_pull);
   vector[n_reviews] precision = reviewer_precision[reviewer] .* confidence;
-  bias_z ~ std_normal();
   bias_inverse_sd ~ gamma(bias_inverse_sd_prior[1], bias_inverse_sd_prior[2]);
   reviewer_precision ~ gamma(reviewer_precision_prior[1], reviewer_precision_prior[2]);
   target += scores_given_biases(score - bias[reviewer], precision, quality_mean,
@@ -41,7 +44,8 @@ generated quantities {
   vector[generate * n_papers] quality;
   vector[generate * n_reviews] log_lik;
   if (generate) {
-    vector[n_reviews] calibrated = score - bias_z[reviewer] / bias_inverse_sd;
+    vector[n_reviews] calibrated = score
+        - bias_at(bias_z, inv(bias_inverse_sd), bias_information, bias_pull)[reviewer];
     vector[n_reviews] precision = reviewer_precision[reviewer] .* confidence;
     quality = quality_rng(calibrated, precision, quality_mean, quality_precision,
                           first_review);

@@ -28,6 +28,8 @@ data {
   vector[2] paper_sd_range;  // the support; MAP narrows it to hold the value fixed
   vector[2] bias_sd_range;  // likewise
   vector[2] reviewer_similarity_range;  // likewise
+  vector<lower=0>[n_reviewers] bias_information;  // helps the sampler; see functions/reviewers.stan
+  vector[n_reviewers] bias_pull;  // likewise
   int<lower=0, upper=1> generate;  // whether to write quality and log_lik
 }
 transformed data {
@@ -40,7 +42,7 @@ parameters {
   real<lower=0> base_precision;
   real<lower=reviewer_similarity_range[1], upper=reviewer_similarity_range[2]> reviewer_similarity;
   vector[has_confidence_power] confidence_power;
-  vector[has_bias_sd * n_reviewers] bias_z;  // bias, in standard deviations
+  vector[has_bias_sd * n_reviewers] bias_z;  // the biases, standardised
   vector[n_reviewers] precision_z;  // sqrt(reviewer_similarity) * log(reviewer_precision)
 }
 model {
@@ -52,9 +54,8 @@ model {
     confidence_power ~ normal(confidence_power_prior[1], confidence_power_prior[2]);
   }
   if (has_bias_sd) {
-    calibrated = score - (bias_sd[1] * bias_z)[reviewer];
+    calibrated = score - normal_bias_lp(bias_z, bias_sd[1], bias_information, bias_pull)[reviewer];
     bias_sd ~ normal(bias_sd_prior[1], bias_sd_prior[2]);
-    bias_z ~ std_normal();
   }
   quality_mean ~ normal(quality_mean_prior[1], quality_mean_prior[2]);
   paper_sd ~ normal(paper_sd_prior[1], paper_sd_prior[2]);
@@ -68,7 +69,8 @@ generated quantities {
   vector[generate * n_papers] quality;
   vector[generate * n_reviews] log_lik;
   if (generate) {
-    vector[n_reviews] calibrated = has_bias_sd ? score - bias_sd[1] * bias_z[reviewer] : score;
+    vector[n_reviews] calibrated = has_bias_sd
+        ? score - bias_at(bias_z, bias_sd[1], bias_information, bias_pull)[reviewer] : score;
     vector[n_reviews] precision = base_precision
         * exp(precision_z[reviewer] / sqrt(reviewer_similarity)
               + sum(confidence_power) * log_confidence);

@@ -3,6 +3,7 @@
 // Quality is integrated out; see functions/papers.stan. His own estimate is jensen_map.stan.
 functions {
   #include functions/papers.stan
+  #include functions/reviewers.stan
 }
 data {
   int<lower=1> n_papers;
@@ -14,16 +15,17 @@ data {
   vector[n_reviews] score;  // on a ten-point scale
   vector[1] bias_sd_prior;  // fixed
   vector[2] reviewer_precision_prior;  // inverse gamma: shape, scale
+  vector<lower=0>[n_reviewers] bias_information;  // helps the sampler; see functions/reviewers.stan
+  vector[n_reviewers] bias_pull;  // likewise
   int<lower=0, upper=1> generate;  // whether to write quality and log_lik
 }
 parameters {
-  vector[n_reviewers] bias_z;  // bias, in standard deviations
+  vector[n_reviewers] bias_z;  // the biases, standardised
   vector<lower=0>[n_reviewers] reviewer_precision;  // beta
 }
 model {
-  vector[n_reviewers] bias = bias_sd_prior[1] * bias_z;
+  vector[n_reviewers] bias = normal_bias_lp(bias_z, bias_sd_prior[1], bias_information, bias_pull);
   vector[n_reviews] precision = reviewer_precision[reviewer];
-  bias_z ~ std_normal();
   reviewer_precision ~ inv_gamma(reviewer_precision_prior[1], reviewer_precision_prior[2]);
   target += scores_given_biases(score - bias[reviewer], precision, 0.0, 0.0, paper, first_review);
 }
@@ -31,7 +33,8 @@ generated quantities {
   vector[generate * n_papers] quality;
   vector[generate * n_reviews] log_lik;
   if (generate) {
-    vector[n_reviews] calibrated = score - bias_sd_prior[1] * bias_z[reviewer];
+    vector[n_reviews] calibrated = score
+        - bias_at(bias_z, bias_sd_prior[1], bias_information, bias_pull)[reviewer];
     vector[n_reviews] precision = reviewer_precision[reviewer];
     quality = quality_rng(calibrated, precision, 0.0, 0.0, first_review);
     log_lik = leave_one_out(calibrated, precision, 0.0, 0.0, paper, first_review);

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import math
 import threading
+from typing import Any
 
 import numpy as np
 
@@ -24,6 +25,8 @@ from .slicing import Slicer
 WARMUP = 150
 # With fewer reviews, threads spend longer waiting for the interpreter than they save.
 REVIEWS_FOR_THREADS = 15_000
+# Effects with the same total precision share their terms. So few are summed faster without NumPy.
+FEW_LEVELS = 50
 
 
 class Effects:
@@ -37,36 +40,56 @@ class Effects:
         self.weight = weight
         self.total = np.bincount(self.owner, weight, self.size)
         self.inverse_total = 1 / np.maximum(self.total, 1e-300)
-        # Effects with the same total share their terms, which makes the scale updates cheap.
-        self.levels: FloatArray = self.total
         self.level: IntArray | None = None
         if for_good:
-            self.levels, self.level, count = np.unique(
-                self.total, return_inverse=True, return_counts=True
-            )
-            self.count = count.astype(float)
+            levels, level, count = np.unique(self.total, return_inverse=True, return_counts=True)
+            if len(levels) <= FEW_LEVELS:
+                self.level, self.levels, self.counts = level, levels.tolist(), count.tolist()
 
     def observe(self, surplus: FloatArray) -> None:
         """Take each score less the other side's effect and this side's prior mean."""
         weighted = self.weight * surplus
-        self.pull = np.bincount(self.owner, weighted, self.size)
-        between = self.pull * self.pull * self.inverse_total
-        self.between = between if self.level is None else np.bincount(self.level, between)
+        self.pull: FloatArray = np.bincount(self.owner, weighted, self.size)
+        self.between = self.pull * self.pull * self.inverse_total
         self.within = max(inner(weighted, surplus) - float(self.between.sum()), 0.0)
+        if self.level is not None:
+            shared = (
+                [self.between.sum()]
+                if len(self.levels) == 1
+                else np.bincount(self.level, self.between)
+            )
+            self.shared = list(zip(self.levels, self.counts, map(float, shared), strict=True))
 
     def log_marginal(self, variance: float, base: float) -> float:
         """Log density of the scores with these effects integrated out, up to a constant."""
-        inflation = self.levels * (variance * base) + 1
-        logs = np.log(inflation)
-        terms = (
-            logs if self.level is None else logs * self.count
-        ) + base * self.between / inflation
-        return 0.5 * (len(self.owner) * math.log(base) - base * self.within - float(terms.sum()))
+        ratio, cost = variance * base, base * self.within
+        if self.level is None:
+            inflation = self.total * ratio + 1
+            cost += float(np.log(inflation).sum() + base * (self.between / inflation).sum())
+        else:
+            for total, count, between in self.shared:
+                cost += count * math.log1p(total * ratio) + base * between / (total * ratio + 1)
+        return 0.5 * (len(self.owner) * math.log(base) - cost)
 
     def draw(self, prior_precision: float, base: float, rng: np.random.Generator) -> FloatArray:
         """The effects, less their prior mean."""
         precision = self.total * base + prior_precision
         return (self.pull * base + rng.standard_normal(self.size) * np.sqrt(precision)) / precision
+
+
+class Panels:
+    """Sums over the papers or the reviewers of each panel; plain numbers if there is only one."""
+
+    def __init__(self, panel: IntArray, count: int) -> None:
+        self.panel = panel
+        self.count = count if count > 1 else None
+        self.sizes = self.sums(np.ones(len(panel)))
+
+    def sums(self, values: FloatArray) -> Any:
+        return np.bincount(self.panel, values, self.count) if self.count else float(values.sum())
+
+    def spread(self, by_panel: Any) -> Any:
+        return by_panel.take(self.panel) if self.count else by_panel
 
 
 class Chain:
@@ -84,9 +107,8 @@ class Chain:
         self.bias: FloatArray = np.zeros(design.n_reviewers)
         self.bias_scale = next((n for n in ("bias_sd", "bias_inverse_sd") if n in self.scalars), "")
         self.base_prior = priors.get("base_precision")
-        self.panel_papers, self.panel_reviewers = (
-            np.bincount(panel, minlength=design.panels[1].max() + 1) for panel in design.panels
-        )
+        panels = int(design.panels[1].max()) + 1  # every panel has a reviewer
+        self.paper_panels, self.reviewer_panels = (Panels(each, panels) for each in design.panels)
 
     def _start(self, name: str) -> float:
         """Scattered, so that R-hat can notice a chain that has not forgotten where it began."""
@@ -190,14 +212,13 @@ class Chain:
 
     def _shift(self, bias_precision: float) -> None:
         mean, quality_precision = self.model.quality_prior(self.scalars)
-        of_paper, of_reviewer = self.design.panels
-        count = len(self.panel_papers)
-        precision = self.panel_papers * quality_precision + self.panel_reviewers * bias_precision
-        excess = np.bincount(of_paper, self.quality, count) - mean * self.panel_papers
-        pull = np.bincount(of_reviewer, self.bias) * bias_precision - excess * quality_precision
-        shift = (pull + self.rng.standard_normal(count) * np.sqrt(precision)) / precision
-        self.quality += shift.take(of_paper)
-        self.bias -= shift.take(of_reviewer)
+        papers, reviewers = self.paper_panels, self.reviewer_panels
+        precision = papers.sizes * quality_precision + reviewers.sizes * bias_precision
+        excess = papers.sums(self.quality) - mean * papers.sizes
+        pull = reviewers.sums(self.bias) * bias_precision - excess * quality_precision
+        shift = (pull + self.rng.standard_normal(papers.count) * precision**0.5) / precision
+        self.quality += papers.spread(shift)
+        self.bias -= reviewers.spread(shift)
         if "quality_mean" in self.scalars:
             pull = float(self.bias.sum()) * bias_precision
             step = self._step_mean(len(self.bias) * bias_precision, pull)

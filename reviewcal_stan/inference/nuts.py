@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..design import FloatArray
-from ..draws import Block, Draws
+from ..draws import Block, Draws, thinned
 from ..models.base import BayesianProblem
 from ..models.gaussian import GaussianProblem
 from ..models.ordinal import OrdinalProblem
@@ -57,7 +57,7 @@ def sample(
 ) -> Run:
     from cmdstanpy import write_stan_json
 
-    starts, metric = _starts(problem, seed, chains)
+    problem, starts, metric = _starts(problem, seed, chains)
     options: dict[str, Any] = {"iter_warmup": tuning.warmup, "adapt_delta": tuning.adapt_delta}
     if metric is not None:
         options |= {"metric": "diag_e", "inv_metric": metric, "step_size": len(metric) ** -0.25}
@@ -114,19 +114,20 @@ def stan_values(problem: BayesianProblem, values: Block) -> dict[str, Any]:
 
 def _starts(
     problem: BayesianProblem, seed: np.random.SeedSequence, chains: int
-) -> tuple[list[Block], FloatArray | None]:
-    """Where each chain begins; for a Gaussian model, a short Gibbs run gives the metric too."""
+) -> tuple[BayesianProblem, list[Block], FloatArray | None]:
+    """Where each chain begins; for a Gaussian model, a Gibbs run gives coordinates and a metric."""
     if isinstance(problem, OrdinalProblem):
-        return [problem.start(np.random.default_rng(each)) for each in seed.spawn(chains)], None
+        return problem, [problem.start(np.random.default_rng(s)) for s in seed.spawn(chains)], None
     assert isinstance(problem, GaussianProblem)
     pilot = gibbs.sample(problem, seed, chains=chains, draws=PILOT_DRAWS, warmup=50)
+    problem = problem.guided_by(thinned(pilot.draws, 10))
     variables, priors = problem.to_stan(pilot.draws), problem.model.priors
     variances = [
         (priors[name].unconstrained(values.astype(float)) if name in priors else values).var((0, 1))
         for name, values in variables.items()
     ]
     starts = [{name: v[chain, -1] for name, v in variables.items()} for chain in range(chains)]
-    return starts, np.maximum(np.hstack(variances), 1e-8)
+    return problem, starts, np.maximum(np.hstack(variances), 1e-8)
 
 
 def _read(fit: CmdStanMCMC) -> tuple[Draws, Draws]:

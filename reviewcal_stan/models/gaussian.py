@@ -12,14 +12,14 @@ The names in a declaration's `priors` say how the model is composed.
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from scipy.special import log_ndtr
 
 from ..design import BoolArray, Design, FloatArray
-from ..draws import Block, Draws, blocks, gather, shape_of, spread
+from ..draws import Block, Draws, blocks, gather, mean_over_draws, shape_of, spread
 from ..scale import Cells, Scale
 from .base import BayesianProblem, Estimates, Model, Prediction
 
@@ -109,6 +109,33 @@ class NormalPrediction(Prediction):
 @dataclass(frozen=True, eq=False)
 class GaussianProblem(BayesianProblem):
     model: GaussianModel
+    # Each bias's information and pull, as in stan/functions/reviewers.stan; (2, reviewer).
+    bias_guide: FloatArray | None = None
+
+    def guided_by(self, pilot: Draws) -> GaussianProblem:
+        """With Stan's coordinates fitted to a few draws on the model's scale."""
+        draws = self.to_user({name: values.copy() for name, values in pilot.items()})
+        reviewer, unit = self.raw.reviewer[self.can_leave_out], self.transform.unit
+
+        def evidence(block: Block) -> FloatArray:
+            given = self.leave_one_out(block)
+            surplus = given.score - given.mean + block["bias"][:, reviewer]
+            return (
+                np.stack([np.full_like(surplus, unit), surplus], 1) * (unit / given.sd**2)[:, None]
+            )
+
+        by_review = mean_over_draws(map(evidence, blocks(draws, len(self.raw))))
+        guide = [np.bincount(reviewer, each, self.raw.n_reviewers) for each in by_review]
+        return replace(self, bias_guide=np.array(guide))
+
+    def _guide(self) -> FloatArray:
+        return np.zeros((2, self.raw.n_reviewers)) if self.bias_guide is None else self.bias_guide
+
+    def _bias_coordinates(self, draws: Draws) -> tuple[FloatArray, FloatArray]:
+        """bias = centre + width * bias_z."""
+        information, pull = self._guide()
+        variance = 1 / (information + np.asarray(self.model.bias_sd(draws), float)[..., None] ** -2)
+        return variance * pull, np.sqrt(variance)
 
     def confidence(self, reviews: Design) -> FloatArray:
         """Confidence as the model's function takes it."""
@@ -149,6 +176,8 @@ class GaussianProblem(BayesianProblem):
             "first_review": self.design.first_review + 1,
             "score": self.design.score,
             "confidence": self.confidence(self.design),
+            "bias_information": self._guide()[0],
+            "bias_pull": self._guide()[1],
             "generate": 0,
         }
 
@@ -157,7 +186,8 @@ class GaussianProblem(BayesianProblem):
         model = self.model
         variables = {name: draws[name] for name in model.scalars}
         if model.removes_bias:
-            variables["bias_z"] = draws["bias"] / np.asarray(model.bias_sd(draws))[..., None]
+            centre, width = self._bias_coordinates(draws)
+            variables["bias_z"] = (draws["bias"] - centre) / width
         if "reviewer_precision" in model.priors:
             variables["reviewer_precision"] = draws["reviewer_precision"]
         elif "reviewer_similarity" in model.priors:
@@ -169,7 +199,8 @@ class GaussianProblem(BayesianProblem):
         model, shape = self.model, shape_of(variables)
         draws = {name: variables[name].reshape(shape) for name in model.scalars}
         if model.removes_bias:
-            draws["bias"] = variables["bias_z"] * np.asarray(model.bias_sd(draws))[..., None]
+            centre, width = self._bias_coordinates(draws)
+            draws["bias"] = centre + width * variables["bias_z"]
         else:
             draws["bias"] = np.zeros((*shape, self.raw.n_reviewers))
         if "reviewer_precision" in model.priors:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -35,7 +36,7 @@ class Prior:
     numbers: tuple[float, ...] = ()
     within: tuple[float, float] | None = None  # where the distribution is cut
 
-    @property
+    @cached_property
     def support(self) -> tuple[float, float]:
         if self.within:
             return self.within

@@ -29,18 +29,25 @@ real scores_given_biases(vector calibrated, vector precision, real prior_mean,
                 - dot_product(precision .* residual, residual) - prior_precision * dot_self(level));
 }
 
-/** The same, and faster, when every review has one precision. */
-real scores_given_biases_alike(vector calibrated, real precision, real prior_mean,
-                               real prior_precision, data array[] int paper,
+/**
+ * The same when every review has one precision. The scores, less the prior mean, then enter only
+ * through their sum of squares and their sums by paper and by reviewer, which is much faster.
+ */
+real scores_given_biases_alike(vector bias, real precision, real prior_precision, data real squares,
+                               data vector paper_sum, data vector reviewer_sum,
+                               data array[] int paper_load, data vector reviewer_load,
+                               data vector papers_with_load, data array[] int reviewer,
                                data array[] int first_review) {
-  int n_papers = size(first_review) - 1;
-  vector[rows(calibrated)] centred = calibrated - prior_mean;
-  vector[n_papers] total = prior_precision / precision
-                           + (to_vector(tail(first_review, n_papers))
-                              - to_vector(head(first_review, n_papers)));
-  vector[n_papers] level = sum_by_paper(centred, first_review) ./ total;
-  return 0.5 * ((rows(calibrated) - n_papers) * log(precision) - sum(log(total))
-                - precision * dot_self(centred - level[paper]) - prior_precision * dot_self(level));
+  int n = size(reviewer);
+  int most = rows(papers_with_load);
+  vector[most] total = cumulative_sum(rep_vector(1, most)) + prior_precision / precision;
+  vector[rows(paper_sum)] calibrated_sum = paper_sum
+      - csr_matrix_times_vector(rows(paper_sum), rows(bias), rep_vector(1, n), reviewer,
+                                first_review, bias);
+  real unexplained = squares + dot_product(bias, reviewer_load .* bias - 2 * reviewer_sum)
+                     - dot_self(calibrated_sum .* inv_sqrt(total)[paper_load]);
+  return 0.5 * ((n - rows(paper_sum)) * log(precision) - dot_product(papers_with_load, log(total))
+                - precision * unexplained);
 }
 
 /** An exact draw of every paper's quality. */
