@@ -197,6 +197,7 @@ def _frame_sheet(frame: pd.DataFrame) -> Sheet:
         if column.dtype == object:
             cells[1:, position] = np.fromiter(map(as_text, column), object, len(column))
         else:
-            codes, values = pd.factorize(column.array)
-            cells[1:, position] = np.array([*map(as_text, values), ""], dtype=object)[codes]
+            codes, values = pd.factorize(column)
+            texts = [*map(as_text, np.asarray(values)), ""]  # a missing value has the code -1
+            cells[1:, position] = np.array(texts, dtype=object)[codes]
     return Sheet("The DataFrame", cells, first_row=0)

@@ -87,6 +87,6 @@ def suggests(header: str, role: str) -> bool:
 
 def roles_in(row: list[str]) -> set[str]:
     """Which of paper, reviewer and score this row seems to name."""
-    short = [cell for cell in row if len(cell) < 200]
+    short = [cell for cell in row if len(cell) < 200 and not cell.isdigit()]
     roles = ("paper", "reviewer", "score")
     return {role for role in roles if any(suggests(cell, role) for cell in short)}

@@ -95,8 +95,11 @@ def _fitness(sample: str, separator: str) -> tuple[int, float, int]:
     if not split:
         return 0, 0.0, 0
     width, count = Counter(map(len, split)).most_common(1)[0]
-    roles = (roles_in(row) for row in split[:HEADER_SEARCH_ROWS])
-    named = max(len(found) if "paper" in found else 0 for found in roles)
+    named = 0
+    for roles in map(roles_in, split[:HEADER_SEARCH_ROWS]):
+        named = max(named, len(roles) if "paper" in roles else 0)
+        if named == 3:
+            break
     return named, round((count + len(split)) / len(rows), 1), width
 
 

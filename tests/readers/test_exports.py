@@ -187,3 +187,11 @@ def test_indico_scores_are_means_of_the_scored_questions(samples, read):
 
 def test_a_flag_for_another_format_is_refused(samples, refusal):
     assert "Drop --subreviewers" in refusal(samples / "expected.csv", subreviewers=True)
+
+
+def test_openreview_as_the_documented_script_saves_it(samples, write, assert_expected):
+    """Bare lists, with the venue's other groups among the reviewers'."""
+    groups = load(samples / "openreview-v2/groups.json")["groups"]
+    write([{"id": "Venue/Submission1", "members": None}, *groups], "groups.json")
+    notes = write(load(samples / "openreview-v2/notes.json")["notes"], "notes.json")
+    assert_expected(read_reviews(notes), "openreview-v2")

@@ -41,7 +41,7 @@ def test_any_table_reads_back_the_same(dialect, tmp_path_factory, rows, order):
 
 
 def outcome(path):
-    """The scores as written, checked for soundness, or None after a refusal. Anything else is raised."""
+    """The scores as written, checked for soundness, or None after a refusal."""
     try:
         reviews = read_reviews(path)
     except InputError as error:

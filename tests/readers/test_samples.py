@@ -1,5 +1,6 @@
 """Every sample reads as its expected file, also after being saved again in another form."""
 
+import csv
 from pathlib import Path
 
 import pandas as pd
@@ -104,8 +105,7 @@ def test_an_export_saved_again_reads_the_same(name, dialect, rows_of, read, asse
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_the_example_saved_again_reads_the_same(dialect, read):
     original = rc.example().to_frame()
-    rows = [list(original.columns), *original.astype(object).fillna("").map(str).to_numpy()]
-    rows = [[cell.removesuffix(".0") for cell in row] for row in rows]
+    rows = list(csv.reader(original.to_csv(index=False, float_format="%g").splitlines()))
     pd.testing.assert_frame_equal(read(DIALECTS[dialect](rows)).to_frame(), original)
 
 

@@ -223,13 +223,12 @@ def _check_people(table: Table, columns: list[int]) -> None:
     given = ~np.isnan(values)
     sums, counts = np.nansum(values, axis=1), given.sum(axis=1)
     highest = np.max(values, axis=0, initial=-np.inf, where=given)
+    disputed = np.fmax.reduce(values, axis=1) > np.fmin.reduce(values, axis=1)
     for position, column in enumerate(columns):
         name, own = table.header[column], values[:, position]
         rows = given[:, position] & (counts >= 3)
         own, rest, peers = own[rows], sums[rows] - own[rows], counts[rows] - 1
-        varied = (
-            len(own) >= 4 and (np.nanmax(values[rows], 1) > np.nanmin(values[rows], 1)).sum() > 3
-        )
+        varied = disputed[rows].sum() >= 4
         ceiling = np.delete(highest, position).max(initial=-np.inf)
         cells = set(table.column(column)) - {""}
         if set(words(name)) & (CRITERION_WORDS | {"quality", "merit"}):

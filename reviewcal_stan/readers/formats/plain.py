@@ -44,7 +44,11 @@ def _header(sheet: Sheet, options: Options) -> tuple[int, int]:
         named = {role for role in REQUIRED if key(options.columns.get(role, "")) in keys}
         return len(named | roles_in(row))
 
-    counts = {position: count(row) for position, row in sheet.top_rows()}
+    counts = {}
+    for position, row in sheet.top_rows():
+        counts[position] = count(row)
+        if counts[position] == len(REQUIRED):
+            break
     position = max(counts, key=counts.__getitem__)
     return position, counts[position]
 
