@@ -1,8 +1,7 @@
 """Draws become a verdict on convergence.
 
-A fit has converged when no transition diverged and, among the paper qualities, every bulk ESS is
-at least 400, every R-hat is at most 1.05, and at most 1% of the R-hats pass 1.01, as a few will by
-chance. Any other single parameter that mixes slowly is a named warning.
+The verdict rests on the paper qualities and on divergences. Any other single parameter that mixes
+slowly is a named warning.
 """
 
 from __future__ import annotations
@@ -15,11 +14,21 @@ import numpy as np
 from .design import FloatArray, IntArray
 from .draws import Draws
 
-LEAST_ESS = 400
-GOOD_RHAT = 1.01
-WORST_RHAT = 1.05
-SHARE_ABOVE_GOOD = 0.01
+SHARE_ABOVE_GOOD = 0.01  # among thousands of R-hats, a few pass any close limit by chance
 PAPERS_CHECKED = 150  # by each of the three quick measures
+
+
+@dataclass(frozen=True)
+class Standard:
+    least_ess: int
+    good_rhat: float  # for all but SHARE_ABOVE_GOOD of the papers
+    worst_rhat: float
+    divergent_share: float
+
+
+FOR_DECISIONS = Standard(least_ess=400, good_rhat=1.01, worst_rhat=1.05, divergent_share=0)
+# A refit feeds only an average over hundreds of reviews, and no decision on any one paper.
+FOR_REFITS = Standard(least_ess=100, good_rhat=1.05, worst_rhat=1.1, divergent_share=0.01)
 
 
 @dataclass(frozen=True)
@@ -71,20 +80,22 @@ def suspects(values: FloatArray) -> IntArray:
     return np.unique(np.argsort(-badness, axis=1)[:, :keep])
 
 
-def diagnose(draws: Draws, sampler_stats: Draws) -> Diagnosis:
-    quality = ranked_quality(draws)
+def diagnose(draws: Draws, sampler_stats: Draws, standard: Standard = FOR_DECISIONS) -> Diagnosis:
+    quality = draws["quality"]
     checked = suspects(quality)
     ess, rhat = ess_and_rhat(quality[..., checked])
     divergences = int(sampler_stats["diverging"].sum()) if sampler_stats else 0
-    above = int((rhat > GOOD_RHAT).sum())
+    above = int((rhat > standard.good_rhat).sum())
     problems = []
     if not all(np.isfinite(values.sum(dtype=float)) for values in draws.values()):
         problems.append("some draws are not finite")
-    if divergences:
+    if divergences > standard.divergent_share * math.prod(quality.shape[:2]):
         problems.append(f"{divergences} of the transitions diverged")
-    if ess.min() < LEAST_ESS:
-        problems.append(f"a paper's quality has an ESS of {ess.min():.0f}, below {LEAST_ESS}")
-    if rhat.max() > WORST_RHAT or above > SHARE_ABOVE_GOOD * quality.shape[-1]:
+    if ess.min() < standard.least_ess:
+        problems.append(
+            f"a paper's quality has an ESS of {ess.min():.0f}, below {standard.least_ess}"
+        )
+    if rhat.max() > standard.worst_rhat or above > SHARE_ABOVE_GOOD * quality.shape[-1]:
         problems.append(
             f"the chains disagree on {above} of the papers (largest R-hat {rhat.max():.3f})"
         )
@@ -98,7 +109,7 @@ def diagnose(draws: Draws, sampler_stats: Draws) -> Diagnosis:
     slow = [
         name
         for name, figure in parameters.items()
-        if figure["ess_bulk"] < LEAST_ESS or figure["rhat"] > WORST_RHAT
+        if figure["ess_bulk"] < standard.least_ess or figure["rhat"] > standard.worst_rhat
     ]
     figures = {
         "divergences": divergences,
@@ -107,8 +118,3 @@ def diagnose(draws: Draws, sampler_stats: Draws) -> Diagnosis:
         "parameters": parameters,
     }
     return Diagnosis(problems, slow, figures)
-
-
-def ranked_quality(draws: Draws) -> FloatArray:
-    """The draws from which ranks come: the latent quality, where a model has one."""
-    return draws.get("latent_quality", draws["quality"])

@@ -72,3 +72,8 @@ def pooled(values: FloatArray) -> FloatArray:
 def spread(values: FloatArray) -> FloatArray:
     """The standard deviation over the items of each draw; (chain, draw)."""
     return np.array([chain.std(axis=1) for chain in values], dtype=float)
+
+
+def ranked_quality(draws: Draws) -> FloatArray:
+    """The draws from which ranks come: the latent quality, where a model has one."""
+    return draws.get("latent_quality", draws["quality"])

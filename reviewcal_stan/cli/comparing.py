@@ -32,7 +32,7 @@ PRINTED = [
 @click.option("--folds", default=10, show_default=True, help="For K-fold.")
 @click.option("--workers", type=int, help="Refits at a time.  [default: one a core]")
 @shared.out_option(shared.DEFAULT_OUT)
-@shared.sampling_options
+@shared.sampling_options(chains=2)
 @input_options
 def compare(file: Path, out: Path, **options: Any) -> int:
     """Score models on held-out reviews from FILE, and write compare.csv."""

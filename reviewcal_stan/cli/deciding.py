@@ -52,7 +52,7 @@ def _priors(pairs: tuple[str, ...]) -> dict[str, str]:
 @click.option("--model", default=DEFAULT, show_default=True, help=f"One of {', '.join(MODELS)}.")
 @click.option("--method", default="auto", show_default=True, type=click.Choice(METHODS))
 @shared.out_option(shared.DEFAULT_OUT)
-@shared.sampling_options
+@shared.sampling_options(chains=4)
 @click.option("--prior", multiple=True, metavar="NAME=A,B", help="Set a prior's numbers.")
 @click.option("--without-reviewer", multiple=True, metavar="ID", help="Leave a reviewer out.")
 @input_options

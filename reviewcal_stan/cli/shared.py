@@ -38,11 +38,16 @@ def out_option(
 
 
 SAMPLING = ("seed", "draws", "chains")
-sampling_options = together(
-    click.option("--seed", default=1, show_default=True, help="The same seed, the same answer."),
-    click.option("--draws", type=int, help="Draws a chain.  [default: 1000, more if needed]"),
-    click.option("--chains", default=4, show_default=True, help="Independent sampler runs."),
-)
+
+
+def sampling_options(chains: int) -> Decorator:
+    return together(
+        click.option(
+            "--seed", default=1, show_default=True, help="The same seed, the same answer."
+        ),
+        click.option("--draws", type=int, help="Draws a chain.  [default: as many as needed]"),
+        click.option("--chains", default=chains, show_default=True, help="Independent runs."),
+    )
 
 
 def take(options: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:

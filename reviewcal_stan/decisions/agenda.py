@@ -10,8 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..design import FloatArray, IntArray
-from ..diagnostics import ranked_quality
-from ..draws import pooled
+from ..draws import pooled, ranked_quality
 from ..errors import ConvergenceWarning
 from ..posterior import Fit
 from . import ranks

@@ -51,7 +51,7 @@ def compare(
     folds: int = 10,
     seed: int = 1,
     draws: int | None = None,
-    chains: int = 4,
+    chains: int = 2,
     workers: int | None = None,
     progress: bool = True,
 ) -> pd.DataFrame:
@@ -74,7 +74,7 @@ def compare(
         raise InputError(f'--split is {", ".join(SPLITS)}; not "{split}".')
     require_whole("folds", folds, 2)
     require_whole("seed", seed, 0)
-    effort = Effort(chains, draws, scales_matter=False)
+    effort = Effort(chains, draws, is_refit=True)
     design = reviews.design
     testable = design.paper_load[design.paper] > 1
     if not testable.any():

@@ -9,7 +9,7 @@ from functools import partial
 
 import numpy as np
 
-from ..diagnostics import LEAST_ESS, Diagnosis, diagnose
+from ..diagnostics import FOR_DECISIONS, FOR_REFITS, Diagnosis, Standard, diagnose
 from ..draws import Draws
 from ..errors import InputError, ToolchainError
 from ..models.base import BayesianProblem, Model, Problem
@@ -36,7 +36,11 @@ class Effort:
     chains: int = 4
     draws: int | None = None
     progress: bool = False
-    scales_matter: bool = True
+    is_refit: bool = False  # one of a comparison's many
+
+    @property
+    def standard(self) -> Standard:
+        return FOR_REFITS if self.is_refit else FOR_DECISIONS
 
     def __post_init__(self) -> None:
         require_whole("chains", self.chains, 1)
@@ -108,7 +112,7 @@ def infer(problem: Problem, method: str, seed: np.random.SeedSequence, effort: E
         run = attempt(seed.spawn(1)[0])
         draws = problem.finish(run.draws, np.random.default_rng(seed.spawn(1)[0]))
         seconds += time.perf_counter() - began
-        diagnoses.append(diagnose(draws, run.sampler_stats))
+        diagnoses.append(diagnose(draws, run.sampler_stats, effort.standard))
     return Inference(problem, draws, run.sampler_stats, diagnoses[-1], seconds, notes)
 
 
@@ -121,11 +125,11 @@ def _draws(problem: Problem, effort: Effort) -> int:
 
 
 def _nuts_attempts(problem: BayesianProblem, effort: Effort, so_far: list[Diagnosis]) -> Attempts:
-    draws = _draws(problem, effort)
+    draws = effort.draws or (500 if effort.is_refit else _draws(problem, effort))
     run = partial(nuts.sample, problem, chains=effort.chains, progress=effort.progress)
     yield "", partial(run, draws=draws)
     for tuning in (nuts.FULL, nuts.CAUTIOUS):
-        if so_far[-1].converged or effort.chains * draws < LEAST_ESS:
+        if so_far[-1].converged or effort.chains * draws < effort.standard.least_ess:
             return
         only_diverged = so_far[-1].figures["divergences"] and len(so_far[-1].problems) == 1
         if not (effort.draws or only_diverged):
@@ -143,9 +147,9 @@ def _gibbs_attempts(problem: BayesianProblem, effort: Effort, so_far: list[Diagn
     yield "", run
     for thin in (4, 16):
         work = effort.chains * (draws + gibbs.WARMUP) * thin * len(problem.raw)
-        slow = so_far[-1].slow and effort.scales_matter and work <= WORK_FOR_SLOW_SCALES
+        slow = so_far[-1].slow and not effort.is_refit and work <= WORK_FOR_SLOW_SCALES
         unconverged = not so_far[-1].converged and work <= WORK_TO_CONVERGE
-        if not (slow or unconverged) or effort.chains * draws < LEAST_ESS:
+        if not (slow or unconverged) or effort.chains * draws < effort.standard.least_ess:
             return
         yield f"{thin} sweeps between draws", partial(run, thin=thin)
 

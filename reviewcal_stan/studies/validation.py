@@ -10,8 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..decisions.ranks import best_of
-from ..diagnostics import ranked_quality
-from ..draws import Block, Draws, blocks, thinned
+from ..draws import Block, Draws, blocks, ranked_quality, thinned
 from ..errors import InputError
 from ..fitting import fit
 from ..inference.driver import POINT_METHODS, Effort, check_method, infer, prepare, require_whole
