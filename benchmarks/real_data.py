@@ -1,0 +1,130 @@
+"""The product on public data sets, against the answers of others."""
+
+from __future__ import annotations
+
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+from common import REAL, by_paper, data_file, real, run_chosen, show
+
+import reviewcal_stan as rc
+from reviewcal_stan.models import MODELS
+from reviewcal_stan.workers import scratch_folder
+
+SCALES = ("paper_sd", "bias_sd", "noise_sd")
+# lme4 2.0-6, score ~ 1 + (1|paper) + (1|reviewer), by REML.
+LME4 = {
+    "aibs": (0.486, 0.000, 0.633),
+    "snsf_mint": (1.059, 0.067, 0.442),
+    "nflx": (1.185, 0.296, 0.628),
+    "replicats": (13.00, 6.86, 15.80),
+    "auckland_peer": (1.654, 0.727, 1.364),
+    "nih": (0.978, 0.401, 1.297),
+    "insteval": (0.523, 0.326, 1.178),
+}
+SNSF_PLACES = {"1": 30, "2": 31, "3": 28, "4": 25}
+
+
+def lme4() -> None:
+    """The command with its defaults."""
+    rows = {}
+    for name, theirs in LME4.items():
+        with scratch_folder() as out:
+            flags = ["--lower-is-better"] * REAL[name].get("lower_is_better", False)
+            command = ["fit", data_file(f"{name}.csv"), "--accept", "25%", "--out", out, *flags]
+            subprocess.run([sys.executable, "-m", "reviewcal_stan", *command], capture_output=True)
+            summary, decision = (
+                json.loads((out / f"{n}.json").read_text()) for n in ("summary", "decision")
+            )
+            quality = pd.read_csv(out / "papers.csv", index_col="paper")["quality"]
+        reference = by_paper(f"lme4/{name}.csv")["quality"]
+        rows[name] = {
+            **{key: summary[key] for key in ("method", "converged", "sampling_seconds")},
+            "repeated": any("repeated" in note for note in summary["notes"]),
+            "divergences": summary["diagnostics"]["divergences"],
+            "correlation": quality.corr(reference),
+            "relative_rms": np.sqrt(((quality - reference) ** 2).mean()) / reference.std(),
+            **{s: f"{summary[s]:.3f} ({t})" for s, t in zip(SCALES, theirs, strict=True)},
+            "bias_sd_ess": summary["diagnostics"]["parameters"]["bias_sd"]["ess_bulk"],
+            "verdict": decision["verdict"],
+        }
+    show("Against lme4", pd.DataFrame.from_dict(rows, orient="index"), 4)
+
+
+def every_model() -> None:
+    """Each model with its defaults; and on auckland_peer, agreement with the tutors."""
+    rows, agreement = [], {}
+    tutors = by_paper("auckland_peer.truth.csv")["truth"]
+    for name in ("aibs", "replicats", "snsf_mint", "auckland_peer"):
+        reviews = real(name)
+        for model, declared in MODELS.items():
+            if declared.needs_confidence and not reviews.has_confidence:
+                continue
+            for method in ("auto", "map") if "map" in declared.methods else ("auto",):
+                fit = rc.fit(reviews, model=model, method=method, progress=False)
+                summary = fit.summary()
+                state = "yes" if summary["converged"] else summary["warnings"][0][:70]
+                rows.append(
+                    (
+                        name,
+                        model,
+                        summary["method"],
+                        f"{state} ({summary['sampling_seconds']:.0f} s)",
+                    )
+                )
+                if name == "auckland_peer":
+                    quality = fit.papers().set_index("paper")["quality"]
+                    agreement[model, summary["method"]] = {
+                        kind: quality.corr(tutors, kind) for kind in ("pearson", "spearman")
+                    }
+    table = pd.DataFrame(rows, columns=["data", "model", "method", "converged"])
+    show("Every model", table.pivot(index=["model", "method"], columns="data", values="converged"))
+    show("Agreement with tutors", pd.DataFrame(agreement).T)
+
+
+def sureal() -> None:
+    fit = rc.fit(real("nflx"), model="mean-field")
+    ours = [fit.reviewers()["bias"].var(ddof=0), fit.papers()["quality"].sum()]
+    figures = {"ours": ours, "sureal": [0.0890326, 280.038462]}
+    show("Against sureal", pd.DataFrame(figures, index=["bias variance", "sum of qualities"]), 7)
+
+
+def gibbs_mixing() -> None:
+    rows = {}
+    for name in ("nih", "auckland_peer"):
+        summary = rc.fit(real(name), method="gibbs", progress=False).summary()
+        rows[name] = summary["diagnostics"]["parameters"]["bias_sd"] | {
+            key: summary[key] for key in ("converged", "sampling_seconds", "notes")
+        }
+    show("Gibbs mixing of bias_sd", pd.DataFrame(rows).T)
+
+
+def snsf() -> None:
+    """Against Goldberg et al.'s rerun of Heyard et al.'s model."""
+    fit, reference = rc.fit(real("snsf_mint"), progress=False), by_paper("snsf_mint.reference.csv")
+    papers = fit.papers(SNSF_PLACES, lottery=True).set_index("paper")
+    figures = {
+        "mean gap in expected rank": (papers["expected_rank"] - reference["expected_rank"])
+        .abs()
+        .mean(),
+        "our mean 90% width": (papers["rank_high"] - papers["rank_low"]).mean(),
+        "their mean 90% width": (reference["rank_q95"] - reference["rank_q05"]).mean(),
+    }
+    show("SNSF ranks", pd.Series(figures).to_frame("value"))
+    draws = pd.DataFrame(fit.decision(SNSF_PLACES, lottery=True)["lottery"]["draws"])
+    show("SNSF lottery", draws.assign(published=[8, 0, 5, 7]))
+
+
+def comparison() -> None:
+    """Every model on 8 folds, which the default seed fixes."""
+    for name in ("aibs", "replicats", "snsf_mint", "nflx", "auckland_peer", "nih"):
+        table = rc.compare(real(name), split="kfold", folds=8)
+        show(f"Comparison on {name}", table.drop(columns=["npll_train", "rmse_train"]), 4)
+        print(*table.attrs["notes"], table.attrs["conclusion"], sep="\n", flush=True)
+
+
+if __name__ == "__main__":
+    run_chosen(lme4, every_model, sureal, gibbs_mixing, snsf, comparison)
