@@ -66,7 +66,7 @@ class Cells:
             return cls(distinct)
         least, most = distinct[0], distinct[-1]
         decade = 10.0 ** math.floor(math.log10((most - least) / MOST_ROUNDED_CELLS))
-        for step in (decade * multiple for multiple in (1, 2, 5, 10, 20)):
+        for step in (decade * multiple for multiple in (1, 5, 10, 50)):
             first, last = round(least / step), round(most / step)
             if last - first < MOST_ROUNDED_CELLS:
                 break

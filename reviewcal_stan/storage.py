@@ -104,43 +104,17 @@ def reviews_of(tree: xr.DataTree) -> Reviews:
 
 def write(tree: xr.DataTree, path: Path) -> None:
     """Owner-only, and whole or not at all."""
+    # Built in memory, because HDF5 can crash the process when one of its own writes fails.
+    content = tree.to_netcdf(engine="h5netcdf")
     handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}-")
     try:
-        with os.fdopen(handle, "w+b", buffering=0) as file:
-            guarded = _FirstErrorFile(file)
-            tree.to_netcdf(guarded, engine="h5netcdf")
-            if guarded.error:
-                raise guarded.error
+        with os.fdopen(handle, "wb") as file:
+            file.write(content)
+            file.flush()
             os.fsync(handle)
         Path(name).replace(path)
     finally:
         Path(name).unlink(missing_ok=True)
-
-
-class _FirstErrorFile:
-    """Keeps a failed write from HDF5, which can crash the process when the disk fills."""
-
-    def __init__(self, file: Any) -> None:
-        self.file = file
-        self.error: OSError | None = None
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.file, name)
-
-    def write(self, data: Any) -> int:
-        rest = whole = memoryview(data).cast("B")
-        try:
-            while rest and not self.error:
-                rest = rest[self.file.write(rest) :]
-        except OSError as error:
-            self.error = error
-        return len(whole)
-
-    def truncate(self, size: int) -> None:
-        try:
-            self.file.truncate(size)
-        except OSError as error:
-            self.error = self.error or error
 
 
 def is_saved_fit(path: Path) -> bool:

@@ -15,7 +15,7 @@ from ..fitting import require_rankable
 from ..inference.driver import POINT_METHODS, Effort, check_method, prepare, require_whole
 from ..models import MODELS, model_named
 from ..models.base import Model
-from ..models.hierarchical import UNCALIBRATED
+from ..models.hierarchical import HIERARCHICAL, UNCALIBRATED
 from ..reviews import Reviews, count_of
 from ..workers import parallel_map
 from . import refits, splits
@@ -219,7 +219,17 @@ def _tabulate(
         )
     table = pd.DataFrame(rows)
     gain = paired_gain(_merit(best_result, best.is_point), _merit(yardstick, best.is_point))
-    return table, _conclusion([entry.label for entry, _ in ranked], table, *gain)
+    conclusion = _conclusion([entry.label for entry, _ in ranked], table, *gain)
+    # Another model can win by its noise or its thresholds. This pair differs in the biases alone.
+    for entry, result in ranked[1:]:
+        if entry.label == HIERARCHICAL.name and best.label != UNCALIBRATED.name:
+            own, error = paired_gain(_merit(result, False), _merit(yardstick, False))
+            finding = "helps" if own > 2 * error else "shows no clear gain"
+            conclusion += (
+                f" Removing biases, on its own, {finding}"
+                f" ({entry.label} against uncalibrated: {own:+.3f}, standard error {error:.3f})."
+            )
+    return table, conclusion
 
 
 def _conclusion(labels: list[str], table: pd.DataFrame, gain: float, error: float) -> str:

@@ -96,7 +96,8 @@ def paired_gain(first: FloatArray, second: FloatArray) -> tuple[float, float]:
     if np.array_equal(first, second):
         return 0.0, 0.0
     exact = {"round_to": "none"} if "round_to" in inspect.signature(compare).parameters else {}
-    with np.errstate(all="ignore"):
+    with np.errstate(all="ignore"), warnings.catch_warnings():
+        warnings.simplefilter("ignore", DeprecationWarning)  # ArviZ 0.8's own use of pandas
         table = compare(
             {"first": held_out(first), "second": held_out(second)}, method="pseudo-bma", **exact
         )

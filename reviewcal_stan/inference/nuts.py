@@ -60,13 +60,16 @@ def sample(
     problem, starts, metric = _starts(problem, seed, chains)
     options: dict[str, Any] = {"iter_warmup": tuning.warmup, "adapt_delta": tuning.adapt_delta}
     if metric is not None:
-        options |= {"metric": "diag_e", "inv_metric": metric, "step_size": len(metric) ** -0.25}
+        options |= {"metric": "diag_e", "step_size": len(metric) ** -0.25}
         if tuning.trust_pilot:
             options |= {"adapt_init_phase": 0, "adapt_metric_window": 0}
             options |= {"iter_warmup": STEP_SIZE_WARMUP, "adapt_step_size": STEP_SIZE_WARMUP}
 
     with programs.running(programs.source_of(problem.model.program)) as (program, folder):
         write_stan_json(str(folder / "data.json"), problem.stan_data())
+        if metric is not None:
+            options["inv_metric"] = str(folder / "metric.json")
+            write_stan_json(options["inv_metric"], {"inv_metric": metric})
 
         def run(chain: int) -> tuple[Draws, Draws]:
             start = folder / f"start-{chain}.json"

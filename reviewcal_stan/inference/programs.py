@@ -75,15 +75,24 @@ def running(source: Path) -> Iterator[tuple[CmdStanModel, Path]]:
     was_disabled, logger.disabled = logger.disabled, True  # our diagnostics say it all
     try:
         with toolchain.require().activated(), scratch_folder() as folder:
-            yield CmdStanModel(exe_file=executable), folder
-    except (RuntimeError, ValueError) as error:
-        raise ToolchainError(
-            f"CmdStan failed while running {source.name}: {str(error)[:600].strip()}\n"
-            "Check that the temporary folder has free space. If the cache is damaged, "
-            f"delete {executable.parent}."
-        ) from error
+            try:
+                yield CmdStanModel(exe_file=executable), folder
+            except (RuntimeError, ValueError) as error:
+                raise ToolchainError(
+                    f"CmdStan failed while running {source.name}: {_last_words(folder, error)} "
+                    "Try the default priors or --method gibbs, and check that the temporary folder "
+                    f"has room. If the cache is damaged, delete {executable.parent}."
+                ) from error
     finally:
         logger.disabled = was_disabled
+
+
+def _last_words(folder: Path, error: Exception) -> str:
+    """The end of the failed run's console, which the error names but does not quote."""
+    for path in folder.rglob("*stdout*"):
+        if str(path) in str(error):
+            return " ".join(path.read_text(errors="replace").strip().splitlines()[-2:])
+    return " ".join(str(error).split())[:300]
 
 
 def _compile(source: Path, cmdstan: CmdStan, folder: Path) -> None:
@@ -96,7 +105,7 @@ def _compile(source: Path, cmdstan: CmdStan, folder: Path) -> None:
                 f"Models cannot be compiled in {folder.parent}, because make fails on spaces and "
                 "some punctuation in a path. Set TMPDIR to a folder without them."
             )
-        say(f"Compiling {source.name}. This happens once, and takes about half a minute.")
+        say(f"Compiling {source.name}. This happens once, and takes up to a minute.")
         copy = Path(shutil.copyfile(source, folder / source.name))
         done = subprocess.run(
             [sys.executable, "-c", COMPILE, str(copy)],
