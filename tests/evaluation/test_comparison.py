@@ -1,0 +1,88 @@
+import pandas as pd
+import pytest
+from support import table_of, uneven_reviews
+
+import reviewcal_stan as rc
+from reviewcal_stan.models import MODELS
+
+DISTRIBUTIONAL = ["npll_train", "npll_test", "npll_mass_test", "rmse_star_test"]
+
+
+@pytest.mark.usefixtures("compiled")
+def test_by_default_every_model_is_scored_on_the_same_reviews(uneven):
+    table = rc.compare(uneven, folds=3)
+    rows = table.set_index("model")
+    assert set(rows.index) == set(MODELS) and set(rows["n_test"]) == {168}
+    assert rows.loc[["mean", "mean-field", "platt-burges"], DISTRIBUTIONAL].isna().all(axis=None)
+    assert rows.loc["ordinal", DISTRIBUTIONAL].isna().tolist() == [True, True, False, False]
+    ranked = rows[rows["compared_by"] == "mass"]
+    gap = ranked["npll_mass_test"] - ranked["npll_mass_test"].min()
+    assert list(ranked["difference"]) == pytest.approx(list(gap)) and gap.is_monotonic_increasing
+    assert rows.loc["mean", "difference"] == pytest.approx(
+        rows.loc["mean", "rmse_test"] ** 2 - rows["rmse_test"].iloc[0] ** 2
+    )
+    assert (ranked["rmse_star_test"] > ranked["rmse_test"]).all()
+    notes = " ".join(table.attrs["notes"])
+    assert "fewer than 200, so K-fold" in notes and "Not scored: 12 reviews" in notes
+    assert "beats uncalibrated by more than two standard errors" in table.attrs["conclusion"]
+
+
+def test_the_number_of_workers_changes_nothing(uneven):
+    tables = [rc.compare(uneven, models="bpb,mean", folds=2, workers=n) for n in (1, 2)]
+    pd.testing.assert_frame_equal(*tables, check_exact=True)
+
+
+@pytest.mark.parametrize("confidence", ["informative", "shuffled"])
+def test_confidence_helps_only_when_it_is_informative(confidence):
+    reviews = rc.simulate(
+        papers=2500, reviewers=400, reviews_per_paper=4, confidence=confidence
+    ).reviews
+    table = rc.compare(reviews, models="bpb,bpb+", split="kfold", folds=4, draws=200)
+    assert table["model"][0] == {"informative": "bpb+", "shuffled": "bpb"}[confidence]
+    assert table["difference"][1] > 2 * table["difference_se"][1]
+
+
+def test_without_biases_it_says_that_calibration_shows_no_gain():
+    reviews = rc.simulate(papers=700, reviewers=200, bias_sd=0, confidence="none").reviews
+    table = rc.compare(reviews, models="hierarchical,mean-field", draws=300)
+    assert table.attrs["split"] == "holdout" and set(table["n_test"]) == {210}
+    assert "does not beat uncalibrated" in table.attrs["conclusion"]
+
+
+def test_high_pareto_k_is_shown_and_k_fold_takes_over():
+    table = rc.compare(
+        uneven_reviews(papers=60, reviewers=70), models="jensen", split="loo", folds=3
+    )
+    assert table.attrs["split"] == "kfold"
+    assert table.attrs["notes"][0].startswith("jensen: Pareto k is above 0.7")
+
+
+def test_under_loo_point_estimates_are_refitted_exactly(uneven):
+    table = rc.compare(uneven, models="bpb,mean", split="loo", workers=1).set_index("model")
+    own = uneven.to_frame().groupby("paper")["score"]
+    error = (
+        (uneven.design.score - own.transform("mean"))
+        * own.transform("size")
+        / (own.transform("size") - 1)
+    )
+    assert table.loc["mean", "rmse_test"] == pytest.approx((error**2).mean() ** 0.5)
+    assert table.attrs["split"] == "loo" and set(table["n_test"]) == {168}
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"models": "bpb,nope"}, "no model"),
+        ({"models": "mean:nuts"}, "does not support"),
+        ({"folds": 1}, "--folds"),
+        ({"split": "half"}, "--split"),
+    ],
+)
+def test_a_bad_option_is_named(uneven, options, message):
+    with pytest.raises(rc.InputError, match=message):
+        rc.compare(uneven, **options)
+
+
+def test_one_review_a_paper_cannot_be_compared():
+    with pytest.raises(rc.InputError, match="none can be held out"):
+        rc.compare(table_of([("a", "x", 1), ("b", "x", 4)]))

@@ -1,0 +1,37 @@
+import numpy as np
+import pytest
+
+from reviewcal_stan.diagnostics import diagnose
+
+
+@pytest.fixture
+def draws():
+    rng = np.random.default_rng(0)
+    return {"quality": rng.normal(size=(4, 500, 1500)), "bias_sd": rng.normal(size=(4, 500))}
+
+
+def test_independent_draws_converge_and_one_divergence_does_not(draws):
+    diverging = np.zeros((4, 500), bool)
+    assert diagnose(draws, {"diverging": diverging}).converged
+    diverging[2, 7] = True
+    assert diagnose(draws, {"diverging": diverging}).problems == ["1 of the transitions diverged"]
+
+
+@pytest.mark.parametrize("fault", ["shifted", "narrow", "sticky", "nan"])
+def test_one_bad_paper_among_many_is_found(draws, fault):
+    paper = draws["quality"][..., 1234]
+    if fault == "shifted":
+        paper[0] += 1
+    elif fault == "narrow":
+        paper[0] *= 0.1
+    elif fault == "sticky":
+        paper[:] = np.repeat(paper[:, :50], 10, axis=1)
+    else:
+        paper[0, 0] = np.nan
+    assert not diagnose(draws, {}).converged
+
+
+def test_a_slow_scale_is_named_but_is_no_failure(draws):
+    draws["bias_sd"] = draws["bias_sd"].cumsum(axis=1)
+    diagnosis = diagnose(draws, {})
+    assert diagnosis.converged and diagnosis.slow == ["bias_sd"]

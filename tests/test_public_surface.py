@@ -1,0 +1,166 @@
+"""What a release promises. Entries may be added here, and never changed or removed."""
+
+import ast
+import inspect
+from pathlib import Path
+
+import click
+import pytest
+
+import reviewcal_stan as rc
+from reviewcal_stan.cli import commands
+
+INPUT = (
+    "scale lower_is_better no_confidence format sheet grades groups subreviewers "
+    "confirm_reviewers paper reviewer score confidence track title"
+)
+DECISION = "decided discuss lottery lottery_seed"
+SIMULATE = (
+    "papers reviewers reviews_per_paper mean paper_sd bias_sd noise_sd scale continuous "
+    "confidence tracks random_share careless_share stretch_sd topic_sd seed"
+)
+RUN = "seed workers progress"
+SIGNATURES = {
+    "read_reviews": f"source * {INPUT}",
+    "example": "",
+    "fit": "reviews * model method seed draws chains prior without_reviewer progress",
+    "load": "path",
+    "compare": "reviews * models split folds seed draws chains workers progress",
+    "ranking_distance": "first second",
+    "leave_out_error": f"reviews * model leave most {RUN}",
+    "simulate": f"* {SIMULATE}",
+    "simulate_jensen": "* bias_sd random_share seed",
+    "jensen_study": f"* bias_sds replicates random_share held_out {RUN}",
+    "calibration_study": f"* model method replicates {RUN}",
+    "reliability_study": f"* model method conferences accept {RUN} conference",
+}
+METHODS = {
+    "papers": f"accept * {DECISION}",
+    "decision": f"accept * {DECISION}",
+    "export": f"out accept * {DECISION} hotcrp_tags",
+    "reviewers": "",
+    "calibrated_reviews": "",
+    "explain": "paper",
+    "summary": "",
+    "predictive": "* draws",
+    "save": "path",
+}
+CLASSES = "ConvergenceWarning Fit InputError Reviews Simulation ToolchainError"
+PLOTS = {
+    "intervals": "papers * count ax",
+    "quality_posteriors": "fit papers * ax",
+    "bias_posteriors": "fit reviewers * ax",
+    "raw_against_calibrated": "fit * ax",
+    "bias_spread": "fit * ax",
+    "predictive_check": "fit * ax",
+    "score_histogram": "reviews * ax",
+    "ranking_distances": "fits baseline * ax",
+    "quality_against": "fit baseline * ax",
+    "comparison": "table * ax",
+    "jensen_model": "panel * ax",
+    "recovery": "fit simulation of * ax",
+    "bias_against_assignment": "fit simulation * ax",
+    "study_curves": "study measure * ax",
+    "error_against_truth": "study leave * ax",
+    "reliability": "study * label ax",
+    "calibration_ranks": "ranks * ax",
+}
+FLAGS = {
+    "fit": (
+        "accept model method out seed draws chains prior without_reviewer hotcrp_tags "
+        f"{DECISION} {INPUT}"
+    ),
+    "decide": f"accept out hotcrp_tags {DECISION}",
+    "compare": f"models split folds workers out seed draws chains {INPUT}",
+    "read": INPUT,
+    "simulate": f"out {SIMULATE}",
+    "doctor": "prepare",
+}
+LAYERS = (
+    "errors resources progress workers design draws scale reviews readers models "
+    "simulation diagnostics inference storage posterior fitting evaluation decisions "
+    "studies plots report fileset outputs cli"
+)
+
+
+def signature(function):
+    parameters = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
+    before = [p.name for p in parameters if p.kind == p.POSITIONAL_OR_KEYWORD]
+    after = [p.name for p in parameters if p.name not in before]
+    return " ".join(before + ["*"] * bool(after) + after)
+
+
+def test_the_names_and_their_arguments():
+    assert set(rc.__all__) == {*SIGNATURES, *CLASSES.split(), "plots"}
+    assert {name: signature(getattr(rc, name)) for name in SIGNATURES} == SIGNATURES
+    assert {name: signature(getattr(rc.Fit, name)) for name in METHODS} == METHODS
+    assert {name: signature(getattr(rc.plots, name)) for name in rc.plots.__all__} == PLOTS
+
+
+def test_the_flags():
+    assert {
+        name: {p.opts[0] for p in command.params if isinstance(p, click.Option)}
+        for name, command in commands.commands.items()
+    } == {
+        name: {"--" + f.replace("_", "-") for f in flags.split()} for name, flags in FLAGS.items()
+    }
+
+
+def test_the_columns_and_keys(example_fit):
+    papers = example_fit.papers(30, decided={"P001": "accept"}, lottery=True)
+    assert " ".join(papers) == (
+        "paper n_reviews raw_mean raw_rank quality quality_sd quality_low quality_high rank "
+        "rank_low rank_high p_accept title track group flags expected_rank review_gain "
+        "review_priority decided lottery_group lottery_chance lottery_result"
+    )
+    assert " ".join(example_fit.reviewers()) == (
+        "reviewer n_reviews raw_mean bias bias_sd bias_low bias_high noise_sd tendency"
+    )
+    assert (
+        " ".join(example_fit.calibrated_reviews())
+        == "paper reviewer score confidence bias calibrated_score weight"
+    )
+    assert (
+        " ".join(example_fit.explain("P001").index) == "raw_mean bias weighting shrinkage quality"
+    )
+    assert " ".join(example_fit.summary()) == (
+        "n_papers n_reviewers n_reviews model method seed chains draws paper_sd bias_sd "
+        "noise_sd converged sampling_seconds diagnostics parameters bias_check warnings notes "
+        "read scale grades priors versions input_sha256"
+    )
+    assert " ".join(example_fit.decision(30)) == (
+        "places places_by_track already_accepted already_rejected discuss groups "
+        "expected_wrong_decisions verdict verdict_text places_changed_by_bias "
+        "places_changed_from_raw_mean lottery converged notes"
+    )
+    table = rc.compare(rc.example(), models="mean", folds=2, workers=1)
+    assert " ".join(table) == (
+        "model method npll_train npll_test npll_mass_test rmse_train rmse_test rmse_star_test "
+        "difference difference_se compared_by n_test converged"
+    )
+    posterior = example_fit.idata.posterior
+    assert (posterior["quality"].dims[-1], posterior["bias"].dims[-1]) == ("paper", "reviewer")
+    assert {"paper_sd", "bias_sd", "noise_sd"} <= set(posterior.data_vars)
+
+
+PACKAGE = Path(rc.__file__).parent
+MODULES = [path.relative_to(PACKAGE) for path in PACKAGE.rglob("*.py")]
+
+
+@pytest.mark.parametrize("layer", LAYERS.split())
+def test_a_module_imports_only_from_those_above_it(layer):
+    above = LAYERS.split()[: LAYERS.split().index(layer)]
+    own = [path for path in MODULES if path.parts[0].removesuffix(".py") == layer]
+    assert own
+    for path in own:
+        tree = ast.parse((PACKAGE / path).read_text(encoding="utf-8"))
+        # Fit's convenience methods are the one exception: they import inside the method.
+        for node in tree.body if layer == "posterior" else ast.walk(tree):
+            if isinstance(node, ast.ImportFrom) and node.level == len(path.parts):
+                targets = [node.module] if node.module else [name.name for name in node.names]
+                assert {target.split(".")[0] for target in targets} <= set(above), path
+
+
+def test_every_module_has_its_place_in_the_order():
+    layers = {path.parts[0].removesuffix(".py") for path in MODULES}
+    assert layers - {"__init__", "__main__"} == set(LAYERS.split())

@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+
+import reviewcal_stan as rc
+
+
+def residuals(simulation):
+    table = simulation.reviews.to_frame().merge(simulation.truth).merge(simulation.reviewer_truth)
+    return table.assign(residual=table["score"] - table["quality"] - table["bias"])
+
+
+def test_the_spreads_are_as_asked_and_confidence_is_precision():
+    simulation = rc.simulate(papers=8000, reviewers=2000, continuous=True, noise_sd=2)
+    table = residuals(simulation)
+    assert table["residual"].std() == pytest.approx(2, rel=0.03)
+    assert simulation.truth["quality"].std() == pytest.approx(1.13, rel=0.03)
+    assert simulation.reviewer_truth["bias"].std() == pytest.approx(0.49, rel=0.05)
+    variance = table.groupby("confidence")["residual"].var()
+    np.testing.assert_allclose(variance * variance.index, variance[3] * 3, rtol=0.15)
+
+
+def test_jensens_design():
+    table = residuals(rc.simulate_jensen())
+    assert set(table["paper"].value_counts()) == {4} and table["paper"].nunique() == 700
+    assert set(table["reviewer"].value_counts()) == {10} and table["reviewer"].nunique() == 280
+    assert set(table["score"]) == set(range(11))
+
+
+@pytest.mark.parametrize("reviewers", [3, 4, 5, 7])
+def test_nobody_reviews_a_paper_twice(reviewers):
+    table = rc.simulate(papers=50, reviewers=reviewers).reviews.to_frame()
+    assert not table.duplicated(["paper", "reviewer"]).any() and len(table) == 150
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"papers": 0}, {"reviewers": 2}, {"bias_sd": -1}, {"scale": "5:1"}, {"random_share": 2}],
+)
+def test_an_impossible_conference_is_refused(options):
+    with pytest.raises(rc.InputError, match="--" + next(iter(options)).replace("_", "-")):
+        rc.simulate(**options)
