@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -102,6 +103,19 @@ def gibbs_mixing() -> None:
     show("Gibbs mixing of bias_sd", pd.DataFrame(rows).T)
 
 
+def gibbs_against_nuts() -> None:
+    """On aibs, where the bias is near zero; in Monte Carlo standard errors, as the tests do it."""
+    sys.path.append(str(Path(__file__).parents[1] / "tests"))
+    from support import GAUSSIAN, discrepancies
+
+    rows, reviews = {}, real("aibs")
+    for model in GAUSSIAN:
+        fits = [rc.fit(reviews, model=model, method=m, progress=False) for m in ("nuts", "gibbs")]
+        z = discrepancies(fits[0].draws, fits[1].draws, places=18)
+        rows[model] = {"figures": len(z), "largest": np.abs(z).max(), "rms": np.sqrt(np.mean(z**2))}
+    show("Gibbs against NUTS on aibs", pd.DataFrame(rows).T, 2)
+
+
 def snsf() -> None:
     """Against Goldberg et al.'s rerun of Heyard et al.'s model."""
     fit, reference = rc.fit(real("snsf_mint"), progress=False), by_paper("snsf_mint.reference.csv")
@@ -127,4 +141,4 @@ def comparison() -> None:
 
 
 if __name__ == "__main__":
-    run_chosen(lme4, every_model, sureal, gibbs_mixing, snsf, comparison)
+    run_chosen(lme4, every_model, sureal, gibbs_mixing, gibbs_against_nuts, snsf, comparison)

@@ -55,7 +55,7 @@ def direct_stan(program: CmdStanModel, data: Path, seed: int) -> Timed:
 def nutpie(data: Path, seed: int) -> Timed:
     out = data.with_name("nutpie.npz")
     script = PEERS / "nutpie_bpb.py"
-    # Older machines' BLAS settings would hold the peer back.
+    # Settings that pin OpenBLAS to an older processor would hold the peer back.
     environment = {n: v for n, v in os.environ.items() if not n.startswith("OPENBLAS_")}
     arguments = [peer_python(), script, data, str(seed), str(cores()), out]
     subprocess.run(arguments, check=True, env=environment)

@@ -54,7 +54,7 @@ def _wording(fit: Fit, changed: int | None) -> tuple[str, str]:
     if not check["improves_prediction"]:
         return "no clear gain", (
             f"Allowing for reviewer bias does not clearly improve the prediction of held-out "
-            f"reviews ({evidence}). The raw scores are a sound basis, and are easier to defend."
+            f"reviews ({evidence}). Consider deciding on raw scores, which are easier to defend."
         )
     gain = f"Allowing for reviewer bias improves the prediction of held-out reviews ({evidence})"
     if not fit.problem.model.removes_bias:

@@ -20,7 +20,7 @@ const columns = [
   ["title", "Title", "wide"],
   ["track", "Track", "wide"],
   ["raw_mean", "Raw mean", "number wide", score],
-  ["quality", "Quality", "number", score],
+  ["quality", "Quality", papers.some((paper) => paper.group) ? "number wide" : "number", score],
   ["p_accept", "p_accept", "number", percent],
   ["group", "Group", ""],
   ["lottery_group", "Lottery", "wide"],

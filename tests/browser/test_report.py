@@ -1,4 +1,4 @@
-"""report.html in headless Chromium: `pytest tests/browser`. Set CHROMIUM if it is not on PATH."""
+"""report.html in headless Chromium: run this file by name. Set CHROMIUM if it is not on PATH."""
 
 import os
 import shutil
