@@ -12,6 +12,9 @@ import pandas as pd
 from common import REAL, by_paper, data_file, real, run_chosen, show
 
 import reviewcal_stan as rc
+from reviewcal_stan.evaluation import refits
+from reviewcal_stan.evaluation.scores import paired_gain
+from reviewcal_stan.inference.driver import Effort
 from reviewcal_stan.models import MODELS
 from reviewcal_stan.workers import scratch_folder
 
@@ -140,5 +143,28 @@ def comparison() -> None:
         print(*table.attrs["notes"], table.attrs["conclusion"], sep="\n", flush=True)
 
 
+def reviewer_noise() -> None:
+    """What `ordinal` gains from a noise for each reviewer over one for all, by PSIS-LOO."""
+    rows = {}
+    for name in ("nflx", "snsf_mint", "auckland_peer"):
+        reviews, model = real(name), MODELS["ordinal"].for_confidence(False)
+        rest = (reviews.design, reviews.scale, reviews.cells, Effort(2, is_refit=True), (1,))
+        masses = [
+            refits.run(refits.Refit(each, "nuts", *rest)).test["log_mass"].to_numpy()
+            for each in (model, model.with_priors({"noise_spread": (0, 0.001)}))
+        ]
+        rows[name] = paired_gain(*masses)
+    show("Gain from reviewer noise", pd.DataFrame(rows, index=["gain", "se"]).T, 4)
+
+
 if __name__ == "__main__":
-    run_chosen(lme4, every_model, sureal, gibbs_mixing, gibbs_against_nuts, snsf, comparison)
+    run_chosen(
+        lme4,
+        every_model,
+        sureal,
+        gibbs_mixing,
+        gibbs_against_nuts,
+        snsf,
+        comparison,
+        reviewer_noise,
+    )

@@ -29,7 +29,7 @@ def calibration() -> None:
         if any(prior.family == "flat" for prior in declared.priors.values()):
             continue
         for method in REPLICATES.keys() & declared.methods:
-            ranks = rc.calibration_study(model=model, method=method, replicates=REPLICATES[method])
+            ranks = rc.sbc_study(model=model, method=method, replicates=REPLICATES[method])
             p_values = ranks.apply(lambda column: kstest(column, "uniform").pvalue)
             adjusted = min(1.0, p_values.min() * len(p_values))
             rows[model, method] = {

@@ -12,12 +12,13 @@ from .errors import ConvergenceWarning, InputError, ToolchainError
 from .evaluation.comparison import compare
 from .evaluation.refits import leave_out_error
 from .fitting import fit
+from .inference.doctor import doctor
 from .posterior import Fit, load
 from .readers import read_reviews
 from .reviews import Reviews
 from .simulation import Simulation, example, simulate, simulate_jensen
 from .studies.jensen import jensen_study
-from .studies.validation import calibration_study, reliability_study
+from .studies.validation import reliability_study, sbc_study
 
 __all__ = [
     "ConvergenceWarning",
@@ -26,8 +27,8 @@ __all__ = [
     "Reviews",
     "Simulation",
     "ToolchainError",
-    "calibration_study",
     "compare",
+    "doctor",
     "example",
     "fit",
     "jensen_study",
@@ -37,6 +38,7 @@ __all__ = [
     "ranking_distance",
     "read_reviews",
     "reliability_study",
+    "sbc_study",
     "simulate",
     "simulate_jensen",
 ]

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import platform
 import warnings
 from collections.abc import Iterable
-from importlib.metadata import version
+from typing import Any
 
 import numpy as np
 
 from . import storage
 from .draws import shape_of
 from .errors import InputError
-from .inference import toolchain
+from .inference import doctor, toolchain
 from .inference.bias_check import check_biases
 from .inference.driver import Effort, choose_method, infer, require_whole
 from .models import DEFAULT, model_named
@@ -20,7 +19,6 @@ from .models.base import PriorNumbers
 from .posterior import Fit
 from .reviews import Reviews, count_of
 
-PACKAGES = ("reviewcal_stan", "cmdstanpy", "arviz-stats", "numpy", "scipy")
 CONSTANT_AFTER = 3  # reviews with one score, before it is worth a note
 
 
@@ -33,7 +31,7 @@ def fit(
     draws: int | None = None,
     chains: int = 4,
     prior: PriorNumbers | None = None,
-    without_reviewer: str | Iterable[str] = (),
+    without_reviewer: str | Iterable[str] | None = None,
     progress: bool = True,
 ) -> Fit:
     """Fit a model to the reviews.
@@ -69,7 +67,7 @@ def fit(
             f"The sampler moved slowly in {', '.join(diagnosis.slow)}, so take those figures as "
             "rough. The paper qualities have converged."
         )
-    versions = {name: version(name) for name in PACKAGES} | {"python": platform.python_version()}
+    versions = doctor.versions()
     if method in ("nuts", "map"):
         versions["cmdstan"] = toolchain.require().release
     chains, draws = shape_of(result.draws)
@@ -96,13 +94,15 @@ def fit(
     return fitted
 
 
-def require_rankable(reviews: Reviews, without: str | Iterable[str] = ()) -> Reviews:
+def require_rankable(reviews: Reviews, without: Any = None) -> Reviews:
     """The reviews less those reviewers, if they leave something to rank."""
     if not isinstance(reviews, Reviews):
         raise InputError(
             f"Expected Reviews, not {type(reviews).__name__}. Call read_reviews on it first."
         )
-    reviews = reviews.without([without] if isinstance(without, str) else map(str, without))
+    if without is not None:
+        several = isinstance(without, Iterable) and not isinstance(without, str)
+        reviews = reviews.without(map(str, without) if several else [str(without)])
     score = reviews.design.score
     if score.min() == score.max():
         raise InputError(

@@ -30,7 +30,7 @@ class Fit:
     """A fitted model. Make one with `fit` or `load`.
 
     `idata` is its ArviZ DataTree, and `reviews` what it was fitted to. Everything is in the units
-    and direction of the scores.
+    and direction of the scores. Its other attributes are for the package's own use, and may change.
     """
 
     def __init__(self, idata: xr.DataTree) -> None:

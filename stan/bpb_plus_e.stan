@@ -18,7 +18,7 @@ data {
   vector[2] bias_inverse_sd_prior;  // gamma: shape, rate
   vector[2] base_precision_prior;  // gamma: shape, rate
   vector[2] confidence_offset_prior;  // gamma: shape, rate
-  vector[2] confidence_power_prior;  // uniform: low, high
+  vector[2] alpha_prior;  // uniform: low, high
   vector[2] bias_inverse_sd_range;  // the support; MAP narrows it to hold the value fixed
   vector[2] confidence_offset_range;  // likewise
   vector<lower=0>[n_reviewers] bias_information;  // helps the sampler; see functions/reviewers.stan
@@ -33,14 +33,14 @@ parameters {
   real<lower=bias_inverse_sd_range[1], upper=bias_inverse_sd_range[2]> bias_inverse_sd;  // c
   real<lower=0> base_precision;  // d
   real<lower=confidence_offset_range[1], upper=confidence_offset_range[2]> confidence_offset;  // e
-  real<lower=confidence_power_prior[1], upper=confidence_power_prior[2]> confidence_power;  // alpha
+  real<lower=alpha_prior[1], upper=alpha_prior[2]> alpha;
   vector[n_reviewers] bias_z;  // the biases, standardised
 }
 model {
   vector[n_reviewers] bias = normal_bias_lp(bias_z, inv(bias_inverse_sd), bias_information,
                                             bias_pull);
   vector[n_reviews] precision = base_precision
-                                * exp(-confidence_power * log(confidence_offset + confidence));
+                                * exp(-alpha * log(confidence_offset + confidence));
   bias_inverse_sd ~ gamma(bias_inverse_sd_prior[1], bias_inverse_sd_prior[2]);
   base_precision ~ gamma(base_precision_prior[1], base_precision_prior[2]);
   confidence_offset ~ gamma(confidence_offset_prior[1], confidence_offset_prior[2]);
@@ -54,7 +54,7 @@ generated quantities {
     vector[n_reviews] calibrated = score
         - bias_at(bias_z, inv(bias_inverse_sd), bias_information, bias_pull)[reviewer];
     vector[n_reviews] precision = base_precision
-                                * exp(-confidence_power * log(confidence_offset + confidence));
+                                * exp(-alpha * log(confidence_offset + confidence));
     quality = quality_rng(calibrated, precision, quality_mean, quality_precision,
                           first_review);
     log_lik = leave_one_out(calibrated, precision, quality_mean, quality_precision,

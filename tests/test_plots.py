@@ -30,7 +30,7 @@ def test_every_plot_draws_on_the_axes_that_it_is_given(example_fit):
         "study_curves": [study, "correlation"],
         "error_against_truth": [study],
         "reliability": [pd.DataFrame({"p_accept": [0.1, 0.9], "among_best": [False, True]})],
-        "calibration_ranks": [pd.DataFrame({"bias": np.linspace(0, 1, 9)})],
+        "sbc_ranks": [pd.DataFrame({"bias": np.linspace(0, 1, 9)})],
     }
     for name in rc.plots.__all__:
         figure, ax = plt.subplots()

@@ -23,6 +23,7 @@ RUN = "seed workers progress"
 SIGNATURES = {
     "read_reviews": f"source * {INPUT}",
     "example": "",
+    "doctor": "* prepare",
     "fit": "reviews * model method seed draws chains prior without_reviewer progress",
     "load": "path",
     "compare": "reviews * models split folds seed draws chains workers progress",
@@ -31,7 +32,7 @@ SIGNATURES = {
     "simulate": f"* {SIMULATE}",
     "simulate_jensen": "* bias_sd random_share seed",
     "jensen_study": f"* bias_sds replicates random_share held_out {RUN}",
-    "calibration_study": f"* model method replicates {RUN}",
+    "sbc_study": f"* model method replicates {RUN}",
     "reliability_study": f"* model method conferences accept {RUN} conference",
 }
 METHODS = {
@@ -63,7 +64,7 @@ PLOTS = {
     "study_curves": "study measure * ax",
     "error_against_truth": "study leave * ax",
     "reliability": "study * label ax",
-    "calibration_ranks": "ranks * ax",
+    "sbc_ranks": "ranks * ax",
 }
 FLAGS = {
     "fit": (
@@ -111,7 +112,8 @@ def test_the_columns_and_keys(example_fit):
     assert " ".join(papers) == (
         "paper n_reviews raw_mean raw_rank quality quality_sd quality_low quality_high rank "
         "rank_low rank_high p_accept title track group flags expected_rank review_gain "
-        "review_priority decided lottery_group lottery_chance lottery_result"
+        "review_priority decided "
+        "lottery_rank_low lottery_rank_high lottery_group lottery_chance lottery_result"
     )
     assert " ".join(example_fit.reviewers()) == (
         "reviewer n_reviews raw_mean bias bias_sd bias_low bias_high noise_sd tendency"

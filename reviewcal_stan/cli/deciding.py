@@ -103,7 +103,7 @@ def decide(file: Path, out: Path | None, hotcrp_tags: bool, **decision: Any) -> 
         raise InputError(
             f"{out} holds the results of another fit, {resident}. Choose another --out."
         )
-    click.echo(repr(fitted.reviews), err=True)
+    click.echo("\n".join(fitted.reviews.describe()), err=True)  # no names: it runs in meetings
     agenda = Agenda(fitted, Rules.of(fitted.reviews, **decision))
     inputs = [file, decision["decided"]]
     written = outputs.export(agenda, out, hotcrp_tags=hotcrp_tags, with_fit=False, inputs=inputs)

@@ -16,9 +16,9 @@ from ..posterior import Fit
 from . import ranks
 from .explanations import INTERVAL, parts, with_failure
 from .flags import flag_text
-from .lottery import draw_winners, lottery_chance
+from .lottery import Lottery
 from .orders import merit_of
-from .rules import Rules
+from .rules import Pool, Rules
 from .verdict import verdict
 
 MEANING = (
@@ -122,7 +122,7 @@ class Agenda:
         if self.rules.decided:
             table["decided"] = decided
         if self.has_lottery:
-            table = table.assign(**self._lottery)
+            table = table.assign(**self._lottery_columns())
         for name in WHOLE_NUMBERS:
             whole = table[name].notna().all() and name != "review_priority"
             table[name] = table[name].astype("int64" if whole else "Int64")
@@ -140,17 +140,30 @@ class Agenda:
         return np.pad(gain, (0, len(quality_sd) - count), constant_values=np.nan)
 
     @cached_property
-    def _lottery(self) -> dict[str, np.ndarray]:
+    def _lotteries(self) -> list[tuple[Pool, Lottery]]:
+        return [
+            (
+                pool,
+                Lottery.of(
+                    self._merit_draws(pool.members), self._twins[pool.members], pool.open_places
+                ),
+            )
+            for pool in self.rules.pools
+            if len(pool.members)
+        ]
+
+    def _lottery_columns(self) -> dict[str, np.ndarray]:
         chance = self._fixed()
         funded = chance == 1
-        rng = np.random.default_rng(self.lottery_seed)
-        for pool in self.rules.pools:
-            members = pool.members
-            draws = self._merit_draws(members)
-            chance[members] = lottery_chance(draws, self._twins[members], pool.open_places)
-            funded[members] = draw_winners(chance[members], rng)
+        low, high = np.full((2, len(chance)), np.nan)
+        for pool, lottery in self._lotteries:
+            low[pool.members], high[pool.members] = lottery.rank_low, lottery.rank_high
+            chance[pool.members] = lottery.chance
+            funded[pool.members] = lottery.winners(self.lottery_seed, pool.track)
         known = ~np.isnan(chance)
         return {
+            "lottery_rank_low": low,
+            "lottery_rank_high": high,
             "lottery_group": np.select(
                 [chance == 1, chance == 0, known], ["funded", "not funded", "lottery"], ""
             ),
@@ -190,11 +203,14 @@ class Agenda:
             }
             summary["expected_wrong_decisions"] = self._expected_wrong()
         if self.has_lottery:
-            draws = []
-            for pool in rules.pools:
-                chance = self._lottery["lottery_chance"][pool.members]
-                entered = chance[(chance > 0) & (chance < 1)]
-                places = round(float(entered.sum()))
-                draws.append({"track": pool.track, "entrants": len(entered), "places": places})
+            draws = [
+                {
+                    "track": pool.track,
+                    "funding_line": each.line,
+                    "entrants": len(each.entrants),
+                    "places": each.places,
+                }
+                for pool, each in self._lotteries
+            ]
             summary["lottery"] = {"seed": int(self.lottery_seed), "draws": draws}
         return summary

@@ -56,7 +56,7 @@ def review_table(fit: Fit) -> pd.DataFrame:
     table["calibrated_score"] = table["score"] - table["bias"]
     table["weight"] = fit.estimates.weight
     if fit.estimates.outlier_probability is not None:
-        table["p_outlier"] = fit.estimates.outlier_probability
+        table["outlier_probability"] = fit.estimates.outlier_probability
     return with_failure(table, fit)
 
 

@@ -63,6 +63,13 @@ class Rules:
         fixed = {} if decided is None else _known_papers(read_decisions(decided), reviews)
         wanted = {} if accept is None else _by_track(accept, reviews)
         pools = [_pool(reviews, track, amount, fixed) for track, amount in wanted.items()]
+        if pools and None not in wanted:
+            for paper, accepted in fixed.items():
+                if accepted and reviews.papers.loc[paper, "track"] not in wanted:
+                    raise InputError(
+                        f'--decided accepts "{paper}", which is in none of the tracks that '
+                        "--accept gives places to. Give its track places, or remove its row."
+                    )
         if pools and not any(pool.places for pool in pools):
             raise InputError(f"--accept {accept} gives no place at all. Accept at least one paper.")
         return cls(pools, fixed, _discuss_range(discuss), lottery, lottery_seed)

@@ -22,7 +22,7 @@ def verdict(fit: Fit, pools: list[Pool]) -> dict[str, Any]:
     without_bias = quality - _share_kept(fit) * (bias - bias.mean())
     changed = swaps(quality, without_bias, pools) if pools else None
     from_raw = swaps(merit_of(fit), sign * split["raw_mean"].to_numpy(), pools) if pools else None
-    label, text = _wording(fit, changed)
+    label, text = _wording(fit, changed, from_raw)
     return {
         "verdict": label,
         "verdict_text": text,
@@ -41,7 +41,7 @@ def _share_kept(fit: Fit) -> FloatArray:
     return paper / (paper + noise / load)
 
 
-def _wording(fit: Fit, changed: int | None) -> tuple[str, str]:
+def _wording(fit: Fit, changed: int | None, from_raw: int | None) -> tuple[str, str]:
     check = fit.record["bias_check"]
     if check is None:
         return "not checked", (
@@ -62,9 +62,13 @@ def _wording(fit: Fit, changed: int | None) -> tuple[str, str]:
     if changed is None:
         return "reviewers differ", f"{gain}. Give --accept to see whether that changes a decision."
     if not changed:
+        advice = (
+            "The cut differs from that of the raw means only by weighting, shrinkage or ties."
+            if from_raw
+            else "The raw scores will do, and are easier to defend."
+        )
         return "reviewers differ, but no decision changes", (
-            f"{gain}, but removing the biases leaves the same papers above the cut. "
-            "The raw scores will do, and are easier to defend."
+            f"{gain}, but removing the biases leaves the same papers above the cut. {advice}"
         )
     return (
         "helps",

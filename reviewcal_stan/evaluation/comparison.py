@@ -245,14 +245,14 @@ def _conclusion(labels: list[str], table: pd.DataFrame, gain: float, error: floa
         text = f"{best} scores best, but the data cannot tell it apart from {rivals}."
     else:
         text = f"{best} predicts held-out reviews best."
-    if best == UNCALIBRATED.name:
-        text += " No other model here beats uncalibrated, so calibration shows no gain."
-    else:
+    if best != UNCALIBRATED.name:
         verb = "beats" if gain > 2 * error else "does not beat"
         text += (
             f" {best} {verb} uncalibrated by more than two standard errors "
             f"(gain {gain:+.3f} a review, standard error {error:.3f})."
         )
+    elif same_measure.any() and not closer.any():
+        text += " No model here beats uncalibrated, so none shows a gain from calibration."
     level = tied & ~same_measure
     for rows, claim in ((level, "cannot be told apart from"), (closer, "is beaten by")):
         if rows.any():

@@ -86,8 +86,8 @@ class Model(ABC):
                 )
             if name in bounded:
                 low, high = Prior("uniform").with_numbers(name, numbers).numbers
-                if low <= 0 or high > 1e6:
-                    raise InputError(f'The ends of "{name}" must be above 0 and at most 1000000.')
+                if low <= 0:
+                    raise InputError(f'The ends of "{name}" must be above 0.')
                 priors[bounded[name]] = replace(priors[bounded[name]], within=(low, high))
             else:
                 priors[name] = priors[name].with_numbers(name, numbers)

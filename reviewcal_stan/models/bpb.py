@@ -14,7 +14,7 @@ PROPORTIONAL = ConfidenceEffect(lambda confidence, _: confidence)
 
 def read_alpha(draws: Draws) -> str:
     """The paper's reading of alpha (eq. 10)."""
-    alpha = draws["confidence_power"]
+    alpha = draws["alpha"]
     low, high = np.quantile(alpha, [0.05, 0.95])
     if high < 0:
         meaning = "confidence is informative here: surer reviews are more precise"
@@ -62,11 +62,11 @@ BPB_PLUS_E = GaussianModel(
     priors={
         **BPB.priors,
         "confidence_offset": UNIT_GAMMA,
-        "confidence_power": Prior("uniform", (-1, 1)),
+        "alpha": Prior("uniform", (-1, 1)),
     },
     confidence=ConfidenceEffect(
-        lambda confidence, at: (at["confidence_offset"] + confidence) ** -at["confidence_power"],
-        parameters=("confidence_offset", "confidence_power"),
+        lambda confidence, at: (at["confidence_offset"] + confidence) ** -at["alpha"],
+        parameters=("confidence_offset", "alpha"),
     ),
     needs_confidence=True,
     reading=read_alpha,

@@ -16,6 +16,7 @@ from ..errors import InputError
 Family = Literal[
     "normal", "lognormal", "gamma", "inverse-gamma", "beta", "uniform", "dirichlet", "fixed", "flat"
 ]
+LARGEST = 1e6
 # What each family's numbers are. Those called "mean" or "low" may be any number.
 NUMBERS: dict[Family, tuple[str, ...]] = {
     "normal": ("mean", "sd"),
@@ -54,7 +55,12 @@ class Prior:
             numbers = tuple(map(float, parts))
         except (TypeError, ValueError):
             numbers = ()
-        valid = bool(numbers) and len(numbers) == len(meanings) and all(map(math.isfinite, numbers))
+        valid = bool(numbers) and len(numbers) == len(meanings)
+        if any(n != 0 and not 1 / LARGEST <= abs(n) <= LARGEST for n in numbers):
+            raise InputError(
+                f'The prior "{name}" takes numbers of a size between {1 / LARGEST:g} and '
+                f'{LARGEST:g}, not "{given}".'
+            )
         if self.family == "uniform":
             valid, rule = valid and numbers[0] < numbers[1], "low below high"
         else:

@@ -13,12 +13,12 @@ from .fits import (
 )
 from .studies import (
     bias_against_assignment,
-    calibration_ranks,
     comparison,
     error_against_truth,
     jensen_model,
     recovery,
     reliability,
+    sbc_ranks,
     study_curves,
 )
 
@@ -26,7 +26,6 @@ __all__ = [
     "bias_against_assignment",
     "bias_posteriors",
     "bias_spread",
-    "calibration_ranks",
     "comparison",
     "error_against_truth",
     "intervals",
@@ -38,6 +37,7 @@ __all__ = [
     "raw_against_calibrated",
     "recovery",
     "reliability",
+    "sbc_ranks",
     "score_histogram",
     "study_curves",
 ]

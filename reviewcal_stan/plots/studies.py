@@ -137,8 +137,8 @@ def reliability(study: pd.DataFrame, *, label: str | None = None, ax: Axes | Non
     return ax
 
 
-def calibration_ranks(ranks: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
-    """How far each column of `calibration_study` is from uniform, in a 99% Kolmogorov band."""
+def sbc_ranks(ranks: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
+    """How far each column of `sbc_study` is from uniform, in a 99% Kolmogorov band."""
     from scipy.stats import kstwo
 
     ax = prepared(ax, "Rank of the true value among the draws", "Observed less uniform share")

@@ -54,7 +54,7 @@ function explanation(paper) {
     ? `Raw mean ${score(paper.raw_mean)}, ${move(paper.bias)} for its reviewers' biases, ` +
       `${move(paper.weighting)} for weighting the more precise reviews, ` +
       `${move(paper.shrinkage)} towards the average paper: quality ${score(paper.quality)}.`
-    : "With one review the move is not broken down, since that would show one reviewer's bias.");
+    : "With one review, the move is not broken down.");
   if (known(paper.quality_low)) {
     lines.push(`90% intervals: quality ${score(paper.quality_low)} to ${score(paper.quality_high)}, ` +
       `rank ${paper.rank_low} to ${paper.rank_high}.`);

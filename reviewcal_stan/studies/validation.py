@@ -37,7 +37,7 @@ def _sampling_method(model: str, method: str) -> str:
     return method
 
 
-def calibration_study(
+def sbc_study(
     *,
     model: str = DEFAULT,
     method: str = "auto",

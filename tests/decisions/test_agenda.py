@@ -111,3 +111,20 @@ def test_the_next_reviews_go_to_papers_in_doubt(example_fit):
     papers = example_fit.papers(30).sort_values("review_priority")
     assert papers["p_accept"].head(5).between(0.35, 0.65).all()
     assert papers["review_gain"].is_monotonic_decreasing
+
+
+def test_a_tracks_lottery_can_be_audited_and_owes_nothing_to_other_tracks(example_fit):
+    tables = [example_fit.papers({"A": a, "B": 12}, lottery=True) for a in (15, 17)]
+    first, second = (table[table["track"] == "B"] for table in tables)
+    assert list(first["lottery_result"]) == list(second["lottery_result"])
+    line = example_fit.decision("A=15,B=12", lottery=True)["lottery"]["draws"][1]["funding_line"]
+    covers = (first["lottery_rank_low"] <= line) & (line <= first["lottery_rank_high"])
+    assert covers.any() and list(covers) == list(first["lottery_group"] == "lottery")
+
+
+def test_an_accepted_paper_outside_every_track_is_refused():
+    table = pd.concat(
+        [rc.example().to_frame(), pd.DataFrame({"paper": ["999"], "reviewer": ["R001"]})]
+    )
+    with pytest.raises(rc.InputError, match="none of the tracks"):
+        Rules.of(rc.read_reviews(table), "A=10,B=10", {"999": "accept"})

@@ -4,7 +4,8 @@ from scipy import stats
 from support import table_of
 
 import reviewcal_stan as rc
-from reviewcal_stan.decisions import lottery, ranks
+from reviewcal_stan.decisions import ranks
+from reviewcal_stan.decisions.lottery import Lottery
 
 
 def test_acceptance_probability_by_hand():
@@ -34,16 +35,18 @@ def test_the_gain_from_a_review_matches_a_simulation(chance):
 
 def test_the_lottery_group_is_those_whose_interval_covers_the_line():
     quality = np.random.default_rng(0).normal([9, 5, 5, 5, 5, 1], 0.3, (4000, 6))
-    chance = lottery.lottery_chance(quality, np.arange(6), places=3)
+    lottery = Lottery.of(quality, np.arange(6), places=3)
+    chance = lottery.chance
+    assert lottery.line == pytest.approx(3.5, abs=0.05)
     assert list(chance) == [1, 0.5, 0.5, 0.5, 0.5, 0]
-    wins = np.array([lottery.draw_winners(chance, np.random.default_rng(s)) for s in range(2000)])
+    wins = np.array([lottery.winners(s, None) for s in range(2000)])
     assert set(wins.sum(axis=1)) == {3}
     np.testing.assert_allclose(wins.mean(axis=0), chance, atol=0.04)
 
 
 def test_a_group_no_larger_than_its_places_is_funded_without_a_draw():
     quality = np.random.default_rng(0).normal([9, 5, 5, 1], 0.3, (4000, 4))
-    assert list(lottery.lottery_chance(quality, np.arange(4), places=3)) == [1, 1, 1, 0]
+    assert list(Lottery.of(quality, np.arange(4), places=3).chance) == [1, 1, 1, 0]
 
 
 def test_lottery_chances_always_add_up_to_the_places():
@@ -51,8 +54,8 @@ def test_lottery_chances_always_add_up_to_the_places():
     for _ in range(100):
         quality = rng.normal(size=8) + rng.standard_cauchy((60, 8)) * rng.uniform(0, 1, 8)
         places = rng.integers(0, 9)
-        chance = lottery.lottery_chance(quality, np.arange(8), places)
-        assert chance.sum() == pytest.approx(places) and chance.min() >= 0
+        chance = Lottery.of(quality, np.arange(8), places).chance
+        assert chance.sum() == pytest.approx(places) and 0 <= chance.min() <= chance.max() <= 1
 
 
 def test_the_ranking_distance_of_equation_16():

@@ -86,3 +86,10 @@ def test_a_bad_option_is_named(uneven, options, message):
 def test_one_review_a_paper_cannot_be_compared():
     with pytest.raises(rc.InputError, match="none can be held out"):
         rc.compare(table_of([("a", "x", 1), ("b", "x", 4)]))
+
+
+def test_a_point_estimate_that_beats_uncalibrated_counts_as_a_gain():
+    reviews = rc.simulate(papers=40, reviewers=10, bias_sd=2).reviews
+    table = rc.compare(reviews, models="uncalibrated,platt-burges", folds=3, workers=1)
+    assert "beaten by platt-burges" in table.attrs["conclusion"]
+    assert "No model here" not in table.attrs["conclusion"]

@@ -41,7 +41,7 @@ def case(name, seed):
         }[name]
         given, bias_sd = given | {"bias_inverse_sd": c}, 1 / c
         log_prior = sum(stats.gamma.logpdf(value, 1).sum() for value in given.values())
-        given["confidence_power"] = alpha
+        given["alpha"] = alpha
     else:
         y, quality_prior = (SCORE - SCORE.mean()) / SCORE.std(), (mean, paper_sd)
         u = np.exp(precision_z / np.sqrt(k))
@@ -109,7 +109,7 @@ def test_the_integrated_density_is_the_dense_multivariate_normal(name, guide):
 @pytest.mark.parametrize(("simpler", "alpha"), [("bpb", 0.0), ("bpb+", -1 + 1e-12)])
 def test_bpb_plus_e_reduces_as_equation_10_says(simpler, alpha):
     points = [case(simpler, seed)[0] for seed in range(4)]
-    general = [p | {"confidence_offset": 1e-12, "confidence_power": alpha} for p in points]
+    general = [p | {"confidence_offset": 1e-12, "alpha": alpha} for p in points]
     assert_same_up_to_a_constant(
         stan_log_density("bpb_plus_e", bound("bpb+e").stan_data(), general),
         stan_log_density(MODELS[simpler].program, bound(simpler).stan_data(), points),

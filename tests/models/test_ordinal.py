@@ -30,9 +30,9 @@ def fit(table):
 
 def test_a_wild_review_is_found_and_set_aside(fit):
     reviews = fit.calibrated_reviews().set_index(["paper", "score"]).sort_index()
-    assert reviews.loc[("wild", 1), "p_outlier"].item() > 0.95
+    assert reviews.loc[("wild", 1), "outlier_probability"].item() > 0.95
     assert reviews.loc[("wild", 1), "weight"].item() < 0.01
-    assert reviews["p_outlier"].median() < 0.02
+    assert reviews["outlier_probability"].median() < 0.02
     papers = fit.papers(20).set_index("paper")
     assert "outlier" in papers.loc["wild", "flags"] and papers.loc["wild", "quality"] > 9
     assert papers["quality_low"].min() >= 1 and papers["quality_high"].max() <= 10

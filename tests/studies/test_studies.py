@@ -14,7 +14,7 @@ def adjusted_p_value(ranks):
 
 @pytest.mark.parametrize("model", ["hierarchical", "bpb", "bpb++", "bpb+e", "ordinal"])
 def test_simulation_based_calibration_passes(model):
-    assert adjusted_p_value(rc.calibration_study(model=model, replicates=50)) > 0.01
+    assert adjusted_p_value(rc.sbc_study(model=model, replicates=50)) > 0.01
 
 
 def test_simulation_based_calibration_fails_when_a_bug_is_planted(monkeypatch):
@@ -23,13 +23,13 @@ def test_simulation_based_calibration_fails_when_a_bug_is_planted(monkeypatch):
         return (self.pull * base + rng.standard_normal(self.size)) / precision
 
     monkeypatch.setattr(gibbs.Effects, "draw", draw)
-    assert adjusted_p_value(rc.calibration_study(replicates=50, workers=1)) < 0.01
+    assert adjusted_p_value(rc.sbc_study(replicates=50, workers=1)) < 0.01
 
 
 def test_a_flat_prior_or_a_point_estimate_cannot_be_calibrated():
     for model, message in (("jensen", "flat prior"), ("mean", "point estimate")):
         with pytest.raises(rc.InputError, match=message):
-            rc.calibration_study(model=model)
+            rc.sbc_study(model=model)
 
 
 def test_intervals_and_probabilities_mean_what_they_say():
