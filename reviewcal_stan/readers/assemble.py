@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -12,14 +12,15 @@ from ..design import BoolArray, FloatArray, IntArray
 from ..errors import InputError
 from ..reviews import Reviews, Source, count_of
 from ..scale import Scale
-from .checks import check_direction, check_one_scale, check_slots
+from .checks import check_one_scale, check_slots
+from .direction import check_direction, check_header
 from .extract import Extract
 from .ids import PLACEHOLDERS, Ids, look_alikes, read_ids, tidy_id
 from .options import Options, grade_key
+from .remarks import find_remarks
 from .tables import listing, quoted
 from .values import MARKERS, Numbers, parse_numbers
 
-_BEST_IS_LOW = re.compile(r"(?<![-–.\d])1 ?(=|is|:) ?best|lower (is|=) better", re.IGNORECASE)
 CONFIDENCE_GRADES = (
     ("low", "medium", "high"),
     ("none", "low", "medium", "high", "expert"),
@@ -51,9 +52,11 @@ def assemble(extract: Extract, options: Options, name: str, sha256: str) -> Revi
         if role in extract.cells
     }
     papers = _papers(paper, details, extract.place)
-    if remarks := _remarks(paper, scored | ~reviewer.empty):
+    people = chain(reviewer.labels, extract.people)
+    if remarks := find_remarks(paper, scored, ~reviewer.empty, people):
         papers = papers.drop(index=remarks)
         extract.skipped["row{s} of other text"] += len(remarks)
+        extract.private_notes.append(f"Taken as other text, not papers: {listing(remarks)}.")
 
     if not options.confirm_reviewers:
         extract.notes += check_slots(paper[rows], reviewer[rows], where)
@@ -96,9 +99,8 @@ def _scores(extract: Extract, options: Options, grades: tuple[str, ...], where: 
     small = options.scale is not None and max(map(abs, options.scale)) < 1000
     score = parse_numbers(extract.cells["score"], "score", extract.place, grades, small)
     check_direction(score.labels, options.lower_is_better, where)
-    header = extract.columns["score"]
-    if _BEST_IS_LOW.search(header) and not (grades or options.lower_is_better):
-        raise InputError(f"{where}: the scores are headed {quoted(header)}. Add --lower-is-better.")
+    for header in () if grades else extract.score_headers:
+        check_header(header, score.values, options.lower_is_better, where)
     return score
 
 
@@ -210,20 +212,6 @@ def _papers(paper: Ids, details: dict[str, Ids], place: Callable[[int], str]) ->
         columns[role] = np.append(detail.labels, "")[own]
     frame = pd.DataFrame(columns, index=pd.Index(paper.labels, dtype=str, name="paper"))
     return frame[paper.labels != ""]
-
-
-def _remarks(paper: Ids, reviewed: BoolArray) -> list[str]:
-    """Footnotes and the like, which would pass for papers with no review: unlike any real id."""
-    real = np.bincount(paper.codes[reviewed], minlength=len(paper.labels)) > 0
-    others = [label for label in paper.labels[~real] if label]
-
-    def shape(label: str) -> tuple[bool, bool, bool]:
-        return any(map(str.isalnum, label)), any(map(str.isdigit, label)), " " in label
-
-    shapes = set(map(shape, paper.labels[real][:1000])) if others else set()
-    if all(digit and not space for _, digit, space in shapes):
-        return [label for label in others if shape(label) not in shapes]
-    return [label for label in others if not shape(label)[0]]
 
 
 def _point_out_doubtful_ids(extract: Extract, ids: dict[str, Ids]) -> None:

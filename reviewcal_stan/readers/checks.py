@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -43,8 +42,9 @@ def check_slots(paper: Ids, reviewer: Ids, where: str) -> list[str]:
     if len(labels) >= 2 and all(map(_SIGNATURE.fullmatch, labels)):
         raise InputError(
             f"{where}: reviewers such as {quoted(labels[0])} are OpenReview signatures, which "
-            "change from paper to paper. Save notes.json and groups.json with the script in "
-            "docs/inputs.md; or, if each is one person throughout, add --confirm-reviewers."
+            "change from paper to paper. Save notes.json and groups.json with the script in the "
+            "project's docs/inputs.md; or, if each is one person throughout, add "
+            "--confirm-reviewers."
         )
     if not 2 <= len(labels) <= 2 * _MOST_SLOTS:
         return []
@@ -110,17 +110,3 @@ def different_scales(where: str, evidence: str) -> InputError:
         "of its own, or from its own sheet with --sheet. If they do share one scale, state it with "
         "--scale LO:HI."
     )
-
-
-def check_direction(labels: Sequence[tuple[float, str]], lower_is_better: bool, where: str) -> None:
-    """Stop if labels such as `1: accept` contradict the direction that was asked for."""
-    said = [(value, set(re.findall("accept|reject", label.casefold()))) for value, label in labels]
-    accept = [value for value, verdicts in said if verdicts == {"accept"}]
-    reject = [value for value, verdicts in said if verdicts == {"reject"}]
-    if not accept or not reject:
-        return
-    if min(accept) > max(reject) if lower_is_better else max(accept) < min(reject):
-        raise InputError(
-            f"{where}: the labels say that {accept[0]:g} means accept and {reject[0]:g} means "
-            f"reject. {'Drop' if lower_is_better else 'Add'} --lower-is-better."
-        )

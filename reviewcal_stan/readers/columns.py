@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+import pandas as pd
 
 from ..errors import InputError
-from .headers import NAMES, is_question, suggests, words
+from .headers import NAMES, is_criterion, is_question, is_total, is_whole_score, suggests, words
+from .ids import PLACEHOLDERS, Ids
 from .options import Options
 from .tables import Table, key, listing, quoted
 from .values import NUMBER
@@ -78,7 +80,11 @@ def guess(table: Table, role: str, among: Sequence[int]) -> int | None:
     matches = [
         column
         for column in among
-        if suggests(table.header[column], role) and not _is_prose(table, column)
+        if (
+            suggests(table.header[column], role)
+            or (role == "score" and is_total(table.header[column]))
+        )
+        and not _is_prose(table, column)
     ]
     if role == "score" and matches and not any(_says_overall(table, column) for column in matches):
         # The question that asks for the overall score may mention confidence in passing.
@@ -89,7 +95,60 @@ def guess(table: Table, role: str, among: Sequence[int]) -> int | None:
             and _says_overall(table, column)
             and not _is_prose(table, column)
         ]
-    return _only(table, role, matches) if matches else None
+    if not matches:
+        return None
+    column = _only(table, role, matches)
+    if role == "score":
+        _check_not_a_criterion(table, column, among)
+    return column
+
+
+def _check_not_a_criterion(table: Table, score: int, among: Sequence[int]) -> None:
+    """No list of criteria is complete, so the one that it lacks must not become the score."""
+    if is_whole_score(table.header[score]):
+        return
+    criteria = [
+        table.header[column]
+        for column in among
+        if is_criterion(table.header[column]) and not _is_prose(table, column)
+    ]
+    if criteria:
+        raise InputError(
+            f"{table.where}: {quoted(table.header[score])} may be just one criterion, like "
+            f"{listing(criteria)}. Name the column to rank by with --score COLUMN, adding one "
+            "for the total if there is none."
+        )
+
+
+def check_not_merged(table: Table, options: Options, role: str, chosen: int) -> None:
+    """Stop if another column tells apart two papers, or two people, that share a label."""
+    if role in options.columns:
+        return
+    *sure, vague = NAMES[role]
+    if role == "reviewer":
+        sure.pop()  # names: one address may well come with two spellings
+    for rival, header in enumerate(table.header):
+        if rival == chosen or not any(key(header) in names for names in (*sure, vague)):
+            continue
+        own, other = Ids.of(table.cells[:, chosen]), Ids.of(table.cells[:, rival], _identity)
+        rows = np.flatnonzero(~own.empty & ~other.empty)
+        pairs = pd.DataFrame({"own": own.codes, "other": other.codes}).iloc[rows].drop_duplicates()
+        split = pairs["own"].duplicated().to_numpy()
+        # A bare `id` or `email` may number the rows, or belong to an author.
+        unrelated = key(header) in vague and (
+            len(pairs) == len(rows) or pairs["other"].duplicated().any()
+        )
+        if split.any() and not unrelated:
+            row = int(pairs.index[int(split.argmax())])
+            raise InputError(
+                f"{table.place(row)}: {role} {quoted(own.text(row))} has another "
+                f"{quoted(header)} here than further up. If these are two {role}s, add --{role} "
+                f"{quoted(header)}; if they are one, add --{role} {quoted(table.header[chosen])}."
+            )
+
+
+def _identity(cell: str) -> str:
+    return "" if cell.strip() in PLACEHOLDERS else "".join(cell.casefold().split())
 
 
 def _says_overall(table: Table, column: int) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any
 
 import pandas as pd
@@ -23,7 +24,8 @@ def read_decisions(
 ) -> dict[str, bool]:
     """Paper id -> whether it is accepted. A paper with an empty decision is left out.
 
-    `source` is a path or a DataFrame with the columns `paper` and `decision`, or a mapping.
+    `source` is a path or a DataFrame with the columns `paper` and `decision` (or `decided`, as in
+    papers.csv), or a mapping.
     """
     words = _WORDS
     if isinstance(source, Mapping):
@@ -39,7 +41,10 @@ def read_decisions(
     papers = table.column(guess(table, "paper", range(len(table.header))))
     decisions: dict[str, bool] = {}
     first_row: dict[str, int] = {}
-    for row, said in enumerate(table.named("decision")):
+    columns = [table.named("decision"), table.named("decided")]
+    if table.find("decision") is not None and not words.keys() & set(map(str.casefold, columns[1])):
+        columns.pop()  # it says when, or whether, the decision was made
+    for row, said in chain.from_iterable(map(enumerate, columns)):
         if not said:
             continue
         paper, accepted = tidy_id(papers[row]), words.get(said.casefold())
@@ -61,13 +66,14 @@ def read_decisions(
 
 def _table(document: Document) -> Table:
     def fits(row: list[str]) -> bool:
-        return "paper" in roles_in(row) and list(map(key, row)).count("decision") == 1
+        keys = list(map(key, row))
+        return "paper" in roles_in(row) and max(map(keys.count, ("decision", "decided"))) == 1
 
     found = document.with_header(fits)
     if len(found) != 1:
         raise InputError(
             f"{document.where} should hold one table with one column each for paper and decision, "
-            f"and holds {len(found)}. Start it with the header paper,decision."
+            f"and holds {len(found)}. Start it with the header paper,decision or paper,decided."
         )
     sheet, position = found[0]
     return sheet.table(position)

@@ -3,16 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
-import numpy as np
-
-from .tables import Table, TextArray, each, key
-
-GONE = frozenset(
-    {"withdrawn", "deskreject", "deskrejected", "deskrejection", "deleted", "merged", "duplicate"}
-)
+from .tables import Table, TextArray
 
 
 @dataclass(eq=False)
@@ -31,6 +25,8 @@ class Extract:
     forms: TextArray | None = None  # which review form each row used, where no track says so
     unscored: str = "review{s} with no score"
     if_repeated: str = "Keep the right one and delete the other."
+    score_headers: tuple[str, ...] = ()  # in full, since they may state the scale
+    people: Iterable[str] = ()  # reviewers whom the cells may not name
 
     @classmethod
     def of(cls, format: str, table: Table, chosen: Mapping[str, int]) -> Extract:
@@ -41,24 +37,10 @@ class Extract:
             table.place,
             table.skipped.copy(),
             list(table.notes),
+            score_headers=(table.header[chosen["score"]],),
         )
 
 
 def _short(header: str) -> str:
     line = " ".join("".join(c if c.isprintable() else " " for c in header).split())
     return line if len(line) <= 80 else f"{line[:77]}..."
-
-
-def without_gone(table: Table, paper: int, reviewer: int | None, status: TextArray) -> Table:
-    """Leave out the rows of papers that are withdrawn, desk-rejected or the like."""
-    gone = each(status, lambda text: key(text) in GONE, bool)
-    if not gone.any():
-        return table
-    papers = table.column(paper)
-    ids = set(papers[gone])
-    rows = each(papers, ids.__contains__, bool)
-    reviews = int(np.sum(rows & (table.column(reviewer) != "")))
-    table = table.without(rows, "withdrawn, deleted or desk-rejected paper{s}", len(ids))
-    if reviews:
-        table.skipped["review{s} of such papers"] += reviews
-    return table

@@ -15,10 +15,12 @@ def _keys(stems: frozenset[str], *endings: str) -> frozenset[str]:
     return frozenset(stem + ending for stem in stems for ending in endings)
 
 
-_PAPERS = vocabulary(
+PAPER_WORDS = vocabulary(
     "paper submission proposal application manuscript project entry talk poster article item"
 )
-_PEOPLE = vocabulary("reviewer referee judge assessor rater evaluator grader marker voter juror")
+PEOPLE_WORDS = vocabulary(
+    "reviewer referee judge assessor rater evaluator grader marker voter juror"
+)
 _NUMBERS = ("id", "#", "no", "nr", "num", "number", "code")
 
 # These could as well number the rows, or name an author.
@@ -29,18 +31,20 @@ ANYBODY = vocabulary("email emailaddress member user userid")
 NAMES = {
     "paper": (
         {"paper"},
-        _keys(_PAPERS | {"abstract"}, *_NUMBERS) | {"pid", "#paperid"},
-        _PAPERS | _keys(_PAPERS, "s"),
+        _keys(PAPER_WORDS | {"abstract"}, *_NUMBERS) | {"pid", "#paperid"},
+        PAPER_WORDS | _keys(PAPER_WORDS, "s"),
         ANYTHING | {"forum", "applicant", "candidate", "team"},
     ),
     "reviewer": (
         {"reviewer"},
-        _keys(_PEOPLE, "email", "mail", "emailaddress"),
-        _keys(_PEOPLE, "id", "code"),
-        _PEOPLE | _keys(_PEOPLE, "name") | {"pcmember", "panelist", "panellist", "reviewedby"},
+        _keys(PEOPLE_WORDS, "email", "mail", "emailaddress"),
+        _keys(PEOPLE_WORDS, "id", "code"),
+        PEOPLE_WORDS
+        | _keys(PEOPLE_WORDS, "name")
+        | {"pcmember", "panelist", "panellist", "reviewedby"},
         ANYBODY,
     ),
-    "title": ({"title"}, _keys(_PAPERS | {"abstract"}, "title")),
+    "title": ({"title"}, _keys(PAPER_WORDS | {"abstract"}, "title")),
     "track": ({"track"}, {"trackname", "tracktitle"}),
 }
 
@@ -58,6 +62,14 @@ SUMMARY_WORDS = vocabulary(
     "mean average avg median total totals rank ranking sd std stdev stddev variance deviation"
 )
 PROSE_WORDS = vocabulary("comment comments remark remarks justification summary text notes")
+_WHOLE = (
+    (PAPER_WORDS - {"project"})
+    | PEOPLE_WORDS
+    | vocabulary(
+        "total final weighted grand combined global general review your my s the out of to value "
+        "numeric raw"
+    )
+)
 _LONGEST_NAME = 4  # words; anything longer is a question, which may mention other things in passing
 
 
@@ -71,6 +83,33 @@ def is_question(header: str) -> bool:
     return len(words(header)) > _LONGEST_NAME
 
 
+def is_criterion(header: str) -> bool:
+    """`Impact score` is one criterion among several; `Overall impact` is not."""
+    own = set(words(header))
+    return bool(own & CRITERION_WORDS) and "overall" not in own and not is_question(header)
+
+
+def is_total(header: str) -> bool:
+    """`Total` or `Weighted total /20`, but not `Total budget`."""
+    own = _name_words(header)
+    return "total" in own and own <= _WHOLE
+
+
+def is_whole_score(header: str) -> bool:
+    """Whether a score's name leaves no room for its being one criterion, as `Team score` does."""
+    own = _name_words(header)
+    if "overall" in own or own <= SCORE_WORDS | _WHOLE:
+        return True
+    asks = len(own) > _LONGEST_NAME
+    return asks and not own & CRITERION_WORDS
+
+
+def _name_words(header: str) -> set[str]:
+    """Less numbers, and less any scale in brackets."""
+    name = re.sub(r"[(\[][^)\]]*[0-9][^)\]]*[)\]]", " ", header)
+    return {word for word in words(name) if not word.isdigit()}
+
+
 def suggests(header: str, role: str) -> bool:
     """Whether a column of this name could play the role."""
     if role in NAMES:
@@ -80,7 +119,7 @@ def suggests(header: str, role: str) -> bool:
         return False
     if role == "confidence":
         return bool(own & CONFIDENCE_WORDS) or key(header) == "revexp"
-    if own & CONFIDENCE_WORDS or (own & CRITERION_WORDS and not is_question(header)):
+    if own & CONFIDENCE_WORDS or is_criterion(header):
         return False
     return bool(own & SCORE_WORDS) or key(header) in {"overallscore", "overallrating", "ovemer"}
 

@@ -66,6 +66,11 @@ def tidy_id(text: str) -> str:
     return text.strip() if text.isascii() else unicodedata.normalize("NFC", trim(text))
 
 
+def id_pattern(label: str) -> str:
+    """What numbered ids have in common: `Grant 3` and `Grant 12` are both `Grant 0`."""
+    return re.sub("[0-9]+", "0", label)
+
+
 def tidy_reviewer(text: str) -> str:
     text = tidy_id(text)
     return "".join(text.lower().split()) if "@" in text and _ADDRESS.fullmatch(text) else text

@@ -39,6 +39,7 @@ def extract(document: Document, options: Options) -> Extract:
         unusable.refuse(document)
         raise InputError(
             f"{document.where} does not have the layout that --format {options.format} reads. "
-            "Drop --format to have it recognised, or see docs/inputs.md for what to export."
+            "Drop --format to have it recognised, or see the project's docs/inputs.md for what "
+            "to export."
         )
     return plain.read_closest(document, options)

@@ -8,8 +8,9 @@ from collections import Counter
 import numpy as np
 
 from ...errors import InputError
-from ..checks import check_direction, different_scales
+from ..checks import different_scales
 from ..columns import choose_all
+from ..direction import check_direction
 from ..documents import Document
 from ..extract import Extract
 from ..options import Options
@@ -94,7 +95,8 @@ def _joined(parts: dict[str, Extract], options: Options, where: str) -> Extract:
         return extracts[part].place(row - int(starts[part]))
 
     notes = [note for part in extracts for note in part.notes]
-    return Extract("CMT", cells, columns, place, Counter(), notes)
+    headers = tuple(header for part in extracts for header in part.score_headers)
+    return Extract("CMT", cells, columns, place, Counter(), notes, score_headers=headers)
 
 
 def _describe_labels(

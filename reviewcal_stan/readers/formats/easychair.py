@@ -11,8 +11,9 @@ from ...errors import InputError
 from ...reviews import count_of
 from ..columns import choose_all
 from ..documents import Document, open_document
-from ..extract import Extract, without_gone
+from ..extract import Extract
 from ..options import Options
+from ..statuses import without_gone
 from ..tables import Sheet, Table, TextArray, each, key, quoted, trim
 
 _MEMBER = "member #"

@@ -11,9 +11,10 @@ import numpy as np
 from ...errors import InputError
 from ..columns import choose_all
 from ..documents import Document
-from ..extract import Extract, without_gone
+from ..extract import Extract
 from ..options import Options
 from ..records import Record, first_object, mapping, objects, table_of
+from ..statuses import without_gone
 from ..tables import Table, as_text, each, key
 from ..values import NUMBER
 

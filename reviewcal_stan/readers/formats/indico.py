@@ -10,9 +10,10 @@ from ...errors import InputError
 from ...reviews import count_of
 from ..columns import choose_all
 from ..documents import Document
-from ..extract import Extract, without_gone
+from ..extract import Extract
 from ..options import Options
 from ..records import Record, mapping, objects, table_of
+from ..statuses import without_gone
 from ..tables import as_text, quoted
 from ..values import LARGEST
 

@@ -9,24 +9,30 @@ import numpy as np
 from ...design import FloatArray
 from ...errors import InputError
 from ..checks import slot
-from ..columns import flagged, guess
+from ..columns import check_not_merged, flagged, guess
 from ..documents import Document
-from ..extract import Extract, without_gone
+from ..extract import Extract
 from ..headers import CRITERION_WORDS, SUMMARY_WORDS, roles_in, suggests, vocabulary, words
 from ..options import Options, grade_key
+from ..statuses import is_status, without_gone
+from ..summaries import FOREIGN, REASON, TALLIES, bare_numbers, check_footer, is_summary
 from ..tables import Table, each, key, listing, quoted
 from ..values import MARKERS
 
 SNSF_GRADES = ("D", "C", "BC", "B", "AB", "A")
-# A header made of these words alone is no person.
-_TALLIES = vocabulary(
-    "sum count n num number no of reviews votes score scores grade rating points final overall "
-    "min max minimum maximum range spread weighted result consensus position place"
-)
+# A header made of these words and of `TALLIES` alone is no person.
 _DETAILS = vocabulary(
     "title track name author authors applicant applicants pi email institution affiliation budget "
     "amount requested cost year date comment comments note notes remarks decision status funded "
-    "outcome panel section category topic keywords abstract proposal paper project id"
+    "outcome panel section category topic keywords abstract proposal paper project id "
+    "submission application duration years months resubmission resubmitted diff difference "
+    "rounded in"
+)
+# One of these words casts doubt on a header, though some are surnames too.
+_DOUBTFUL = FOREIGN | vocabulary(
+    "round rounds stage phase cycle age year years months weeks duration budget amount cost costs "
+    "resubmission revision version diff difference delta gap rounded normalised normalized "
+    "percentile eligible eligibility shortlisted withdrawn runde dauer differenz gerundet"
 )
 _ALSO_NAMES = {"min": np.nanmin, "max": np.nanmax}
 
@@ -71,10 +77,12 @@ def _could_be_matrix(table: Table, options: Options) -> bool:
 
 def _is_assessor(header: str) -> bool:
     own = set(words(header))
+    if is_status(header):
+        return False
     if key(header) in _ALSO_NAMES or (slot(header) and not own & SUMMARY_WORDS):
         return True
     named = {word for word in own if not word.isdigit()}
-    return not (own & SUMMARY_WORDS or (named and named <= _TALLIES | _DETAILS))
+    return not (own & SUMMARY_WORDS or (named - {"in"} and named <= TALLIES | _DETAILS))
 
 
 def _extract(table: Table, options: Options) -> Extract:
@@ -88,13 +96,16 @@ def _extract(table: Table, options: Options) -> Extract:
         raise InputError(
             f"{table.where} has a row for each reviewer. Transpose it, so that rows are papers."
         )
-    totals = each(table.column(paper), _is_summary_row, bool)
-    table = table.without(totals, "row{s} of totals or means")
-    for name in ("status", "decision"):
-        table = without_gone(table, paper, None, table.named(name))
+    table = table.without(each(table.column(paper), is_summary, bool), REASON)
     rest = [
         column for column in range(len(table.header)) if column not in (paper, *details.values())
     ]
+    people = [column for column in rest if _is_assessor(table.header[column])]
+    check_footer(table, paper, people)
+    check_not_merged(table, options, "paper", paper)
+    for status in rest:
+        if is_status(table.header[status]):
+            table = without_gone(table, paper, None, table.column(status))
     assessors = _assessors(table, [column for column in rest if any(table.column(column))], options)
 
     votes = np.column_stack([table.column(column) for column in assessors])
@@ -116,6 +127,7 @@ def _extract(table: Table, options: Options) -> Extract:
         return f"{table.place(rows[entry])}, column {quoted(names[columns[entry]])}"
 
     extract = Extract("matrix", cells, found, place, table.skipped.copy(), list(table.notes))
+    extract.people = [table.header[column] for column in people]
     extract.private_notes.append(f"Assessors: {listing(names, 40)}.")
     left = [table.header[column] for column in rest if column not in assessors]
     if any(left):
@@ -126,13 +138,6 @@ def _extract(table: Table, options: Options) -> Extract:
             "AB or BC occurs, so the SNSF's order is assumed; --grades sets another."
         )
     return extract
-
-
-def _is_summary_row(label: str) -> bool:
-    own = set(words(label))
-    filler = vocabulary("per by grand assessor reviewer judge standard")
-    telling = SUMMARY_WORDS | {"sum", "count", "min", "max"}
-    return bool(own & telling) and own <= SUMMARY_WORDS | _TALLIES | filler
 
 
 def _assessors(table: Table, filled: list[int], options: Options) -> list[int]:
@@ -179,16 +184,6 @@ def _initials(table: Table, filled: list[int], assessors: list[int]) -> list[int
     return [column for column in short if set(map(grade_key, table.column(column))) <= known]
 
 
-def _numbers(table: Table, columns: list[int]) -> FloatArray:
-    """(row, column), NaN for anything but a bare number; only for telling columns apart."""
-
-    def number(text: str) -> float:
-        plain = grade_key(text).replace(",", ".")
-        return float(plain) if re.fullmatch(r"[-+]?[0-9]{1,15}(\.[0-9]+)?", plain) else np.nan
-
-    return np.column_stack([each(table.column(column), number, float) for column in columns])
-
-
 def _check_not_pairs(table: Table, columns: list[int]) -> None:
     stems = {found[0] for column in columns if (found := slot(table.header[column]))}
     if stems & {"reviewer", "referee", "assessor", "judge"} and stems & {
@@ -207,19 +202,19 @@ def _without_extremes(table: Table, columns: list[int]) -> list[int]:
     others = [column for column in columns if key(table.header[column]) not in _ALSO_NAMES]
     if len(others) < 2 or len(others) == len(columns):
         return columns
-    values = _numbers(table, others)
+    values = bare_numbers(table, others)
     rows = ~np.isnan(values).all(axis=1)
 
     def is_extreme(column: int) -> bool:
         extreme = _ALSO_NAMES[key(table.header[column])](values[rows], axis=1)
-        return bool(rows.any()) and np.array_equal(_numbers(table, [column])[rows, 0], extreme)
+        return bool(rows.any()) and np.array_equal(bare_numbers(table, [column])[rows, 0], extreme)
 
     return [column for column in columns if column in others or not is_extreme(column)]
 
 
 def _check_people(table: Table, columns: list[int]) -> None:
     """Stop at a column whose name or numbers say that it is no assessor."""
-    values = _numbers(table, columns)
+    values = bare_numbers(table, columns)
     given = ~np.isnan(values)
     sums, counts = np.nansum(values, axis=1), given.sum(axis=1)
     highest = np.max(values, axis=0, initial=-np.inf, where=given)
@@ -235,6 +230,10 @@ def _check_people(table: Table, columns: list[int]) -> None:
             doubt = "is named like a criterion"
         elif varied and (np.allclose(own, rest / peers, atol=0.051) or np.allclose(own, rest)):
             doubt = "holds the mean or total of the others"
+        elif set(words(name)) & _DOUBTFUL:
+            doubt = "is named like a detail of the proposal, or a mean or total"
+        elif derived := _derived(values, position):
+            doubt = derived
         elif len(own) >= 4 and ceiling > 0 and np.mean(own > 2 * ceiling) > 0.3:
             doubt = "holds much larger numbers than the others"
         elif len(cells) >= 8 and np.array_equal(np.sort(own), np.arange(1, len(table) + 1)):
@@ -252,6 +251,22 @@ def _check_people(table: Table, columns: list[int]) -> None:
             "the proposal's id and a column for each person, or name the columns of a long table "
             "with --reviewer and --score. If it is a person, add --confirm-reviewers."
         )
+
+
+def _derived(values: FloatArray, position: int) -> str | None:
+    """What else the column seems to be, on more evidence than chance would give a person."""
+    rows = ~np.isnan(values[:, position]) & ((~np.isnan(values)).sum(axis=1) >= 3)
+    if rows.sum() < 5:
+        return None
+    own, others = values[rows, position], np.delete(values[rows], position, axis=1)
+    spread = np.nanmax(others, axis=1) - np.nanmin(others, axis=1)
+    if len(set(own)) > 1 and np.allclose(own, spread):
+        return "holds the gap between the highest and the lowest of the others"
+    if np.sum(spread >= 2) >= 10 and (np.abs(own - np.nanmean(others, axis=1)) <= 0.5).all():
+        return "holds the rounded mean of the others"
+    if set(own) == {0, 1} and np.nanmin(others) >= 1 and np.nanmax(others) >= 3:
+        return "holds only 0 and 1, unlike the others"
+    return None
 
 
 def _all_words(cells: set[str]) -> bool:

@@ -9,15 +9,16 @@ from typing import Any
 from ...errors import InputError
 from ..columns import choose_all
 from ..documents import Document, open_document
-from ..extract import Extract, without_gone
+from ..extract import Extract
 from ..options import Options
 from ..records import Record, first_object, mapping, objects, table_of
+from ..statuses import without_gone
 from ..tables import as_text, listing, quoted
 
 _REVIEW = ("/-/Official_Review", "/-/Review")
 _GONE = ("Withdrawn_Submission", "Desk_Rejected_Submission")
 _PAPER_NUMBER = re.compile(r"/(?:Paper|\w*Submission)([0-9]+)/")
-_SCRIPT = "the script in docs/inputs.md saves"
+_SCRIPT = "the script in the project's docs/inputs.md saves"
 
 
 def read(document: Document, options: Options) -> Extract | None:

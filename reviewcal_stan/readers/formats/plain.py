@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from ...errors import InputError
-from ..columns import REQUIRED, choose_all
+from ..columns import REQUIRED, check_not_merged, choose_all
 from ..documents import Document
-from ..extract import Extract, without_gone
-from ..headers import ANYBODY, ANYTHING, SUMMARY_WORDS, roles_in
+from ..extract import Extract
+from ..headers import ANYBODY, ANYTHING, roles_in
 from ..options import Options
+from ..statuses import with_statuses_applied
+from ..summaries import REASON, is_summary, without_summary_reviewers
 from ..tables import Sheet, Table, each, key, listing, quoted
 
 
@@ -68,15 +70,11 @@ def _extract(table: Table, options: Options) -> Extract:
                 f"Name the {role}'s column with --{role}."
             )
     if (unsigned := table.cells[:, reviewer] == "").any():
-        unsigned[unsigned] = each(
-            table.cells[unsigned, paper], lambda text: key(text) in SUMMARY_WORDS | {"sum"}, bool
-        )
-        table = table.without(unsigned, "row{s} of totals or means")
-    for name in ("status", "state", "decision", "paperstatus"):
-        if table.find(name) is not None:
-            table = without_gone(table, paper, reviewer, table.named(name))
-    for name in ("status", "reviewstatus"):
-        if table.find(name) is not None:
-            drafts = each(table.named(name), lambda text: key(text) == "draft", bool)
-            table = table.without(drafts, "draft{s}")
-    return Extract.of("table", table, chosen)
+        unsigned[unsigned] = each(table.cells[unsigned, paper], is_summary, bool)
+        table = table.without(unsigned, REASON)
+    table = without_summary_reviewers(table, reviewer, options.confirm_reviewers)
+    for role in ("paper", "reviewer"):
+        check_not_merged(table, options, role, chosen[role])
+    extract = Extract.of("table", with_statuses_applied(table, chosen), chosen)
+    extract.people = table.cells[:, reviewer]
+    return extract

@@ -12,7 +12,8 @@ from ..tables import key
 
 _HOTCRP = 'As a chair, search for all papers and download "Scores (CSV)" or "Reviews (CSV)".'
 _OPENREVIEW = (
-    "Save notes.json and groups.json with the script in docs/inputs.md, and read the first."
+    "Save notes.json and groups.json with the script in the project's docs/inputs.md, "
+    "and read the first."
 )
 _EASYCHAIR = "Read review.csv from the same download, or the whole zip or workbook."
 
