@@ -15,6 +15,8 @@ FloatArray = NDArray[Any]  # not np.floating: NumPy's stubs type weighted counts
 IntArray = NDArray[np.integer[Any]]
 BoolArray = NDArray[np.bool_]
 
+LONG_ROW = 5000
+
 
 @dataclass(frozen=True, eq=False)
 class Design:
@@ -47,6 +49,11 @@ class Design:
         return np.concatenate([[0], np.cumsum(self.paper_load)])
 
     @cached_property
+    def confidence_levels(self) -> tuple[FloatArray, IntArray]:
+        """The distinct confidences, and which of them each review has."""
+        return np.unique(self.confidence, return_inverse=True)
+
+    @cached_property
     def _paper_sums(self) -> sparse.csr_array:
         return _summing_matrix(self.paper, self.n_papers)
 
@@ -56,11 +63,11 @@ class Design:
 
     def by_paper(self, values: FloatArray) -> FloatArray:
         """Sum (review,) to (paper,), or (draw, review) to (draw, paper)."""
-        return (self._paper_sums @ values.T).T
+        return _apply(self._paper_sums, values)
 
     def by_reviewer(self, values: FloatArray) -> FloatArray:
         """Sum (review,) to (reviewer,), or (draw, review) to (draw, reviewer)."""
-        return (self._reviewer_sums @ values.T).T
+        return _apply(self._reviewer_sums, values)
 
     def paper_mean(self, values: FloatArray) -> FloatArray:
         return self.by_paper(values) / self.paper_load
@@ -113,3 +120,9 @@ class Design:
 def _summing_matrix(group: IntArray, size: int) -> sparse.csr_array:
     count = len(group)
     return sparse.csr_array((np.ones(count), (group, np.arange(count))), (size, count))
+
+
+def _apply(sums: sparse.csr_array, values: FloatArray) -> FloatArray:
+    if values.ndim == 2 and values.shape[1] > LONG_ROW:  # faster than transposing
+        return np.array([sums @ row for row in values])
+    return np.ascontiguousarray((sums @ values.T).T)

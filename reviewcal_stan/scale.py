@@ -84,5 +84,5 @@ class Cells:
         return np.searchsorted(self.edges[1:-1], scores, side="right")
 
     def bounds(self, scores: FloatArray) -> tuple[FloatArray, FloatArray]:
-        cell = self.index(scores)
-        return self.edges[cell], self.edges[cell + 1]
+        cell, edges = self.index(scores), self.edges
+        return edges.take(cell), edges.take(cell + 1)

@@ -12,7 +12,9 @@ from ..reviews import Reviews
 from ..workers import cores, thread_map
 from . import gibbs
 
-DRAWS = 250
+# Many reviews average away more Monte Carlo error, so they need fewer draws.
+DRAWS_TIMES_REVIEWS = 5_000_000
+LEAST_DRAWS, MOST_DRAWS = 80, 250
 WARMUP = 75
 
 
@@ -22,7 +24,8 @@ def held_out_log_mass(problem: GaussianProblem, seed: np.random.SeedSequence) ->
     By importance sampling. The review's own quality and bias are both integrated out, which leaves
     the weights so even that a short chain is enough, and no Pareto smoothing is needed.
     """
-    run = gibbs.sample(problem, seed, chains=1, draws=DRAWS, warmup=WARMUP)
+    count = min(max(DRAWS_TIMES_REVIEWS // len(problem.raw), LEAST_DRAWS), MOST_DRAWS)
+    run = gibbs.sample(problem, seed, chains=1, draws=count, warmup=WARMUP)
     draws = problem.to_user(run.draws)
     weights, masses = np.full((2, len(problem.raw)), -np.inf)
     for block in blocks(draws, len(problem.raw)):

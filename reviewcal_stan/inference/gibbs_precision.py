@@ -24,9 +24,8 @@ class Precision:
         self.design, self.priors = problem.design, problem.model.priors
         self.scalars, self.slicer, self.rng = scalars, slicer, slicer.rng
         self.effect = problem.model.confidence_effect
-        self.levels, self.level, self.level_count = np.unique(
-            problem.confidence(self.design), return_inverse=True, return_counts=True
-        )
+        self.levels, self.level = problem.confidence_levels(self.design)
+        self.level_count = np.bincount(self.level)
         self.half_load = self.design.reviewer_load / 2
         self.half_loads, self.load_count = np.unique(self.half_load, return_counts=True)
         personal = {"reviewer_precision", "reviewer_similarity"} & self.priors.keys()
@@ -35,7 +34,8 @@ class Precision:
 
     def weight(self) -> FloatArray:
         """Each review's precision, less the base precision."""
-        return self._reviewer_factor() * self._confidence_factor() * np.ones(len(self.design))
+        weight = self._reviewer_factor() * self._confidence_factor()
+        return weight if isinstance(weight, np.ndarray) else np.ones(len(self.design))
 
     def _reviewer_factor(self) -> FloatArray | float:
         return 1.0 if self.by_reviewer is None else self.by_reviewer.take(self.design.reviewer)

@@ -16,11 +16,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from scipy.special import log_ndtr
+from scipy.special import log_ndtr, ndtr
 
-from ..design import BoolArray, Design, FloatArray
+from ..design import BoolArray, Design, FloatArray, IntArray
 from ..draws import Block, Draws, blocks, gather, mean_over_draws, shape_of, spread
 from ..scale import Cells, Scale
+from ..workers import cores, thread_map
 from .base import BayesianProblem, Estimates, Model, Prediction
 
 # MAP estimates these first and holds them fixed, because no useful joint mode exists.
@@ -97,8 +98,10 @@ class NormalPrediction(Prediction):
 
     def log_mass(self) -> FloatArray:
         low, high = ((edge - self.mean) / self.sd for edge in self.cells.bounds(self.score))
-        # Reflected into the lower tail, where log_ndtr keeps its digits.
+        # Reflected into the lower tail, where the distribution function keeps its digits.
         low, high = np.minimum(low, -high), np.minimum(high, -low)
+        if high.min() > -30:  # nothing underflows, so the quicker way will do
+            return np.log(ndtr(high) - ndtr(low))
         top = log_ndtr(high)
         return top + np.log(-np.expm1(log_ndtr(low) - top))
 
@@ -137,19 +140,19 @@ class GaussianProblem(BayesianProblem):
         variance = 1 / (information + np.asarray(self.model.bias_sd(draws), float)[..., None] ** -2)
         return variance * pull, np.sqrt(variance)
 
-    def confidence(self, reviews: Design) -> FloatArray:
-        """Confidence as the model's function takes it."""
-        effect = self.model.confidence
-        return reviews.confidence / (self.median_confidence if effect and effect.relative else 1)
+    def confidence_levels(self, reviews: Design) -> tuple[FloatArray, IntArray]:
+        """The distinct confidences as the model's function takes them, and each review's."""
+        effect, (levels, level) = self.model.confidence, reviews.confidence_levels
+        return levels / (self.median_confidence if effect and effect.relative else 1), level
 
     def precision(self, block: Block, reviews: Design) -> FloatArray:
         """In the units of `block`; broadcasts to (draw, review)."""
         precision = block.get("base_precision", np.ones((1, 1)))
         if "reviewer_precision" in block:
-            precision = (precision * block["reviewer_precision"])[:, reviews.reviewer]
+            precision = (precision * block["reviewer_precision"]).take(reviews.reviewer, axis=1)
         if effect := self.model.confidence_effect:
-            levels, level = np.unique(self.confidence(reviews), return_inverse=True)
-            precision = precision * effect.factor(levels, block)[..., level]
+            levels, level = self.confidence_levels(reviews)
+            precision = precision * effect.factor(levels, block).take(level, axis=-1)
         return precision
 
     def _prior_for_user(self, block: Block) -> tuple[Any, Any]:
@@ -161,7 +164,7 @@ class GaussianProblem(BayesianProblem):
 
     def _evidence(self, block: Block) -> tuple[FloatArray, FloatArray]:
         """Each review's precision and calibrated score, both (draw, review)."""
-        calibrated = self.raw.score - block["bias"][:, self.raw.reviewer]
+        calibrated = self.raw.score - block["bias"].take(self.raw.reviewer, axis=1)
         return np.broadcast_to(self.precision(block, self.raw), calibrated.shape), calibrated
 
     def quality_given_rest(self, block: Block) -> tuple[FloatArray, FloatArray]:
@@ -175,7 +178,7 @@ class GaussianProblem(BayesianProblem):
         return super().stan_data() | {
             "first_review": self.design.first_review + 1,
             "score": self.design.score,
-            "confidence": self.confidence(self.design),
+            "confidence": np.take(*self.confidence_levels(self.design)),
             "bias_information": self._guide()[0],
             "bias_pull": self._guide()[1],
             "generate": 0,
@@ -236,23 +239,33 @@ class GaussianProblem(BayesianProblem):
 
     def estimates(self, draws: Draws) -> Estimates:
         """Quality is the average of its exact conditional mean: steadier than that of its draws."""
-        raw = self.raw
-        quality, weighted = np.zeros((2, raw.n_papers))
-        weight, noise = np.zeros(len(raw)), np.zeros(raw.n_reviewers)
-        for block in blocks({n: v for n, v in draws.items() if n != "quality"}, len(raw)):
-            precision, calibrated = self._evidence(block)
-            prior_mean, prior_precision = self._prior_for_user(block)
-            total = raw.by_paper(precision)
-            mean = raw.by_paper(precision * calibrated) / total
-            quality += (prior_mean + (mean - prior_mean) * total / (total + prior_precision)).sum(0)
-            weighted += mean.sum(axis=0)
-            weight += (precision / total[:, raw.paper]).sum(axis=0)
-            noise += np.sqrt(raw.reviewer_mean(1 / precision)).sum(axis=0)
-        count = np.prod(shape_of(draws))
-        return Estimates(quality / count, weighted / count, weight / count, noise / count)
+        raw, (chains, count) = self.raw, shape_of(draws)
+
+        def sums(chain: int) -> list[FloatArray]:
+            quality, weighted = np.zeros((2, raw.n_papers))
+            weight, noise = np.zeros(len(raw)), np.zeros(raw.n_reviewers)
+            own = {name: v[chain, None] for name, v in draws.items() if name != "quality"}
+            for block in blocks(own, len(raw)):
+                precision, calibrated = self._evidence(block)
+                prior_mean, prior_precision = self._prior_for_user(block)
+                total = raw.by_paper(precision)
+                mean = raw.by_paper(precision * calibrated) / total
+                kept = total / (total + prior_precision)
+                quality += (prior_mean + (mean - prior_mean) * kept).sum(axis=0)
+                weighted += mean.sum(axis=0)
+                weight += (precision / total.take(raw.paper, axis=1)).sum(axis=0)
+                noise += np.sqrt(raw.reviewer_mean(1 / precision)).sum(axis=0)
+            return [quality, weighted, weight, noise]
+
+        by_chain = thread_map(sums, range(chains), threads=cores())
+        return Estimates(
+            *(np.sum(each, axis=0) / (chains * count) for each in zip(*by_chain, strict=True))
+        )
 
     def predict(self, block: Block, reviews: Design) -> NormalPrediction:
-        mean = block["quality"][:, reviews.paper] + block["bias"][:, reviews.reviewer]
+        mean = block["quality"].take(reviews.paper, axis=1) + block["bias"].take(
+            reviews.reviewer, axis=1
+        )
         return NormalPrediction(reviews.score, self.cells, mean, self.precision(block, reviews))
 
     @property
@@ -266,22 +279,27 @@ class GaussianProblem(BayesianProblem):
         self, block: Block, rng: np.random.Generator | None = None, *, with_bias: bool = False
     ) -> NormalPrediction:
         """With `with_bias`, a learned-scale bias is integrated out too, given the drawn quality."""
-        raw, rows = self.raw, self.can_leave_out
+        raw = self.raw
+        rows = slice(None) if self.can_leave_out.all() else self.can_leave_out
+
+        def of_paper(values: FloatArray) -> FloatArray:
+            """The sum over the other reviews of each review's paper."""
+            return (raw.by_paper(values).take(raw.paper, axis=1) - values)[:, rows]
+
+        def of_reviewer(values: FloatArray) -> FloatArray:
+            return (raw.by_reviewer(values).take(raw.reviewer, axis=1) - values)[:, rows]
+
         precision, calibrated = self._evidence(block)
         prior_mean, prior_precision = self._prior_for_user(block)
-        pull = precision * (calibrated - prior_mean)
-        variance = (
-            1 / (prior_precision + (raw.by_paper(precision)[:, raw.paper] - precision))[:, rows]
-        )
-        mean = prior_mean + (raw.by_paper(pull)[:, raw.paper] - pull)[:, rows] * variance
+        variance = 1 / (prior_precision + of_paper(precision))
+        mean = prior_mean + of_paper(precision * (calibrated - prior_mean)) * variance
         if with_bias and self.model.removes_bias:
-            pull = precision * (raw.score - block["quality"][:, raw.paper])
-            others = raw.by_reviewer(precision)[:, raw.reviewer] - precision
-            bias_variance = 1 / (block["bias_sd"] ** -2 + others[:, rows])
-            mean += (raw.by_reviewer(pull)[:, raw.reviewer] - pull)[:, rows] * bias_variance
+            surplus = raw.score - block["quality"].take(raw.paper, axis=1)
+            bias_variance = 1 / (block["bias_sd"] ** -2 + of_reviewer(precision))
+            mean += of_reviewer(precision * surplus) * bias_variance
             variance += bias_variance
         else:
-            mean += block["bias"][:, raw.reviewer[rows]]
+            mean += (raw.score - calibrated)[:, rows]
         return NormalPrediction(raw.score[rows], self.cells, mean, precision[:, rows], variance)
 
     def simulate(self, rng: np.random.Generator) -> tuple[Block, FloatArray]:
