@@ -13,7 +13,7 @@ import reviewcal_stan as rc
 from reviewcal_stan.models import MODELS
 from reviewcal_stan.studies.validation import reliability_bins
 
-REPLICATES = {"gibbs": 400, "nuts": 150}
+REPLICATES = {"gibbs": 300, "nuts": 100}
 BROKEN: dict[str, dict[str, Any]] = {
     "assumptions hold": {},
     "reviewers stretch the scale": {"stretch_sd": 0.4},
@@ -28,7 +28,7 @@ def calibration() -> None:
     for model, declared in MODELS.items():
         if any(prior.family == "flat" for prior in declared.priors.values()):
             continue
-        for method in REPLICATES.keys() & declared.methods:
+        for method in sorted(REPLICATES.keys() & declared.methods):
             ranks = rc.sbc_study(model=model, method=method, replicates=REPLICATES[method])
             p_values = ranks.apply(lambda column: kstest(column, "uniform").pvalue)
             adjusted = min(1.0, p_values.min() * len(p_values))

@@ -76,4 +76,4 @@ def spread(values: FloatArray) -> FloatArray:
 
 def ranked_quality(draws: Draws) -> FloatArray:
     """The draws from which ranks come: the latent quality, where a model has one."""
-    return draws.get("latent_quality", draws["quality"])
+    return draws["latent_quality" if "latent_quality" in draws else "quality"]
