@@ -55,13 +55,12 @@ def ess_and_rhat(values: FloatArray) -> tuple[FloatArray, FloatArray]:
     return np.nan_to_num(ess, nan=0.0), np.nan_to_num(rhat, nan=99.0, posinf=99.0)
 
 
-def suspects(values: FloatArray) -> IntArray:
+def suspects(values: FloatArray, keep: int) -> IntArray:
     """The items that mix worst by three quick measures, since ArviZ takes milliseconds for each.
 
     They are split R-hat, the same of the distances from the mean, and a batch-means ESS.
     """
     chains, count, items = values.shape
-    keep = max(PAPERS_CHECKED, math.ceil(2 * SHARE_ABOVE_GOOD * items))
     if items <= 3 * keep:
         return np.arange(items)
     batch = max(1, count // 20)
@@ -82,8 +81,11 @@ def suspects(values: FloatArray) -> IntArray:
 
 def diagnose(draws: Draws, sampler_stats: Draws, standard: Standard = FOR_DECISIONS) -> Diagnosis:
     quality = draws["quality"]
-    checked = suspects(quality)
-    ess, rhat = ess_and_rhat(quality[..., checked])
+    ess, rhat = ess_and_rhat(quality[..., suspects(quality, PAPERS_CHECKED)])
+    allowed = SHARE_ABOVE_GOOD * quality.shape[-1]
+    if 2 * allowed > PAPERS_CHECKED and (rhat > standard.good_rhat).sum() > PAPERS_CHECKED / 4:
+        # So many are high that the rest may hide more: check enough to count them.
+        ess, rhat = ess_and_rhat(quality[..., suspects(quality, math.ceil(2 * allowed))])
     divergences = int(sampler_stats["diverging"].sum()) if sampler_stats else 0
     above = int((rhat > standard.good_rhat).sum())
     problems = []
@@ -95,7 +97,7 @@ def diagnose(draws: Draws, sampler_stats: Draws, standard: Standard = FOR_DECISI
         problems.append(
             f"a paper's quality has an ESS of {ess.min():.0f}, below {standard.least_ess}"
         )
-    if rhat.max() > standard.worst_rhat or above > SHARE_ABOVE_GOOD * quality.shape[-1]:
+    if rhat.max() > standard.worst_rhat or above > allowed:
         problems.append(
             f"the chains disagree on {above} of the papers (largest R-hat {rhat.max():.3f})"
         )

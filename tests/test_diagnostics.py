@@ -35,3 +35,10 @@ def test_a_slow_scale_is_named_but_is_no_failure(draws):
     draws["bias_sd"] = draws["bias_sd"].cumsum(axis=1)
     diagnosis = diagnose(draws, {})
     assert diagnosis.converged and diagnosis.slow == ["bias_sd"]
+
+
+def test_many_slightly_bad_papers_among_twenty_thousand_are_counted():
+    quality = np.random.default_rng(0).standard_normal((4, 500, 20_000), np.float32)
+    quality[0, :, ::40] += 0.45
+    problem = diagnose({"quality": quality, "paper_sd": quality[..., 1]}, {}).problems[-1]
+    assert problem.startswith("the chains disagree on") and int(problem.split()[4]) > 200

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import ndtr, ndtri, owens_t
 
 from ..design import FloatArray, IntArray
+from ..workers import cores, thread_map
 
 ROWS = 64
 COLUMNS = 512
@@ -25,8 +26,12 @@ def rank_draws(quality: FloatArray) -> IntArray:
     """Each draw's ranks, 1 for the best; (draw, paper)."""
     ranks = np.empty(quality.shape, np.min_scalar_type(quality.shape[1]))
     places = np.arange(1, quality.shape[1] + 1)
-    for row, values in zip(ranks, quality, strict=True):
-        row[np.argsort(-values)] = places
+
+    def fill(start: int) -> None:
+        for row in range(start, min(start + ROWS, len(ranks))):
+            ranks[row, np.argsort(-quality[row])] = places
+
+    thread_map(fill, range(0, len(ranks), ROWS), threads=cores())
     return ranks
 
 
@@ -37,10 +42,13 @@ def describe(
     draws, items = values.shape
     at = [max(int(np.ceil(share * draws)) - 1, 0) for share in (low, high)]
     result = np.empty((4, items))
-    for start in range(0, items, COLUMNS):
+
+    def fill(start: int) -> None:
         part = np.array(values[:, start : start + COLUMNS].T, float, order="C")
         part.sort(axis=1)
         result[:, start : start + COLUMNS] = part.mean(axis=1), part.std(axis=1), *part[:, at].T
+
+    thread_map(fill, range(0, items, COLUMNS), threads=cores())
     return result[0], result[1], result[2], result[3]
 
 

@@ -37,7 +37,7 @@ class Effects:
 
     def weigh(self, weight: FloatArray, for_good: bool) -> None:
         """Take each review's precision, less the base precision."""
-        self.weight = weight
+        self.weight = None if for_good and (weight == 1).all() else weight
         self.total = np.bincount(self.owner, weight, self.size)
         self.inverse_total = 1 / np.maximum(self.total, 1e-300)
         self.level: IntArray | None = None
@@ -48,7 +48,7 @@ class Effects:
 
     def observe(self, surplus: FloatArray) -> None:
         """Take each score less the other side's effect and this side's prior mean."""
-        weighted = self.weight * surplus
+        weighted = surplus if self.weight is None else self.weight * surplus
         self.pull: FloatArray = np.bincount(self.owner, weighted, self.size)
         self.between = self.pull * self.pull * self.inverse_total
         self.within = max(inner(weighted, surplus) - float(self.between.sum()), 0.0)
@@ -73,8 +73,12 @@ class Effects:
 
     def draw(self, prior_precision: float, base: float, rng: np.random.Generator) -> FloatArray:
         """The effects, less their prior mean."""
-        precision = self.total * base + prior_precision
-        return (self.pull * base + rng.standard_normal(self.size) * np.sqrt(precision)) / precision
+        alike = self.level is not None and len(self.levels) == 1
+        sd = 1 / np.sqrt((self.levels[0] if alike else self.total) * base + prior_precision)
+        effects = rng.standard_normal(self.size)
+        effects += self.pull * (base * sd)
+        effects *= sd
+        return effects
 
 
 class Panels:

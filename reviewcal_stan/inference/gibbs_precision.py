@@ -13,8 +13,8 @@ from .slicing import Slicer
 
 
 def inner(first: FloatArray, second: FloatArray) -> float:
-    """A dot product whose rounding, unlike BLAS's, does not depend on the number of cores."""
-    return float(np.einsum("i,i", first, second))
+    """A dot product. BLAS splits a long one between cores, which would change its rounding."""
+    return float(first.dot(second) if len(first) < 5000 else np.einsum("i,i", first, second))
 
 
 class Precision:

@@ -15,6 +15,7 @@ from .nuts import stan_values
 from .result import Run
 
 MOST_ITERATIONS = 20_000
+FLAT_GRADIENT = 1e-3
 HELD_WITHIN = 1e-9  # Stan needs a range of some width
 
 
@@ -72,7 +73,7 @@ def _optimise(name: str, data: dict[str, Any], start: dict[str, Any]) -> tuple[D
             history_size=20,
             tol_rel_obj=10,
             tol_rel_grad=10,
-            sig_figs=12,
+            sig_figs=17,
             output_dir=folder,
             require_converged=False,
         )
@@ -80,4 +81,9 @@ def _optimise(name: str, data: dict[str, Any], start: dict[str, Any]) -> tuple[D
             variable: np.asarray(mode.stan_variable(variable, warn=False))[None, None]
             for variable in mode.metadata.stan_vars
         }
-    return variables, "" if mode.converged else "the optimiser stopped before it reached a mode"
+        at_mode = mode.converged
+        if not at_mode:  # rounding can defeat the line search at the very mode
+            write_stan_json(str(folder / "end.json"), {n: v[0, 0] for n, v in variables.items()})
+            gradient = program.log_prob(folder / "end.json", folder / "data.json", jacobian=False)
+            at_mode = np.abs(gradient.drop(columns="lp__").to_numpy()).max() < FLAT_GRADIENT
+    return variables, "" if at_mode else "the optimiser stopped before it reached a mode"
