@@ -30,7 +30,9 @@ def test_fit_then_decide_without_cmdstan_or_the_input(reviewcal, example_fit, tm
     assert "by NUTS" in said and "Higher scores count as better" in said
     assert "P027, with raw scores 10, 9, 9" in said and "Do not share reviewers.csv" in said
     assert not re.search(r"R0\d\d", said)
-    assert list(pd.read_csv(out / "papers.csv")["p_accept"]) == pytest.approx(list(example_fit.papers(30)["p_accept"]))
+    assert list(pd.read_csv(out / "papers.csv")["p_accept"]) == pytest.approx(
+        list(example_fit.papers(30)["p_accept"])
+    )
 
     request.getfixturevalue("without_cmdstan")
     saved = (out / "fit.nc").read_bytes()
@@ -91,7 +93,9 @@ def test_compare_writes_its_table_and_closes_with_a_sentence(reviewcal, tmp_path
 
 
 def test_the_documented_command_makes_the_example(reviewcal, tmp_path):
-    command = re.search(r"^reviewcal (simulate .*)$", (bundled("data") / "README.md").read_text(), re.M)
+    command = re.search(
+        r"^reviewcal (simulate .*)$", (bundled("data") / "README.md").read_text(), re.M
+    )
     assert reviewcal(*shlex.split(command[1]))[0] == 0
     for path in bundled("data").glob("*.csv"):
         assert (tmp_path / "data" / path.name).read_text() == path.read_text()
@@ -101,7 +105,9 @@ def test_simulate_never_replaces_real_reviews(reviewcal, tmp_path):
     (tmp_path / "real.csv").write_text("paper,reviewer,score\n")
     assert reviewcal("simulate", "--out", "real.csv")[0] == 2
     assert [reviewcal("simulate", "--seed", seed)[0] for seed in (1, 2)] == [0, 0]
-    assert rc.read_reviews("simulated.csv").to_frame().equals(rc.simulate(seed=2).reviews.to_frame())
+    assert (
+        rc.read_reviews("simulated.csv").to_frame().equals(rc.simulate(seed=2).reviews.to_frame())
+    )
 
 
 @pytest.mark.usefixtures("compiled")
