@@ -134,3 +134,9 @@ def test_an_interruption_at_any_move_restores_the_earlier_set(tmp_path, monkeypa
     with pytest.raises(KeyboardInterrupt):
         fileset.replace_files(tmp_path, writers, ["stale"])
     assert contents(tmp_path) == before
+
+
+def test_braces_in_a_tracks_name_stay_text(uneven, tmp_path):
+    reviews = rc.read_reviews(uneven.to_frame().assign(track="{ML}"))
+    quiet_fit(reviews, model="bpb").export(tmp_path, accept={"{ML}": 9})
+    assert "For 9 places ({ML} 9)" in (tmp_path / "report.html").read_text(encoding="utf-8")

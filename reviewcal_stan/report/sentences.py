@@ -43,11 +43,11 @@ def cut(agenda: Agenda) -> list[str]:
     if not agenda.has_probabilities:
         return []
     tracks = ", ".join(f"{track} {places}" for track, places in summary["places_by_track"].items())
-    low, high = summary["discuss"]
+    groups, (low, high) = summary["groups"], summary["discuss"]
     lines = [
         f"For {count_of(summary['places'], 'place')}{f' ({tracks})' if tracks else ''}: "
-        "{accept:,} to accept, {discuss:,} to discuss".format(**summary["groups"])
-        + f" (p_accept {low:g} to {high:g}) and {summary['groups']['reject']:,} to reject.",
+        f"{groups['accept']:,} to accept, {groups['discuss']:,} to discuss "
+        f"(p_accept {low:g} to {high:g}) and {groups['reject']:,} to reject.",
         f"Following the ranking, expect about {summary['expected_wrong_decisions']:.1f} wrong "
         "decisions: papers wrongly in, plus papers wrongly out.",
         f"Compared with raw means, the ranking changes who gets "
