@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 import numpy as np
 
 from ..readers import FORMATS, read_reviews
 from ..reviews import Reviews
+from . import shared
 
-Command = TypeVar("Command", bound=Callable[..., Any])
-
-_OPTIONS = (
+# Their values arrive under the names that `read_reviews` takes.
+input_options = shared.together(
     click.option("--scale", metavar="LO:HI", help="The ends of the score scale, such as 1:10."),
     click.option("--lower-is-better", is_flag=True, help="Small scores are the good ones."),
     click.option("--no-confidence", is_flag=True, help="Ignore reviewers' confidence."),
@@ -55,13 +54,6 @@ _OPTIONS = (
 )
 
 
-def input_options(command: Command) -> Command:
-    """Add the input flags. Their values arrive under the names that `read_reviews` takes."""
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
-
-
 def read_and_describe(file: str | os.PathLike[str], **options: Any) -> Reviews:
     """Read the file, and say on stderr what was read."""
     reviews = read_reviews(file, **options)
@@ -70,7 +62,7 @@ def read_and_describe(file: str | os.PathLike[str], **options: Any) -> Reviews:
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path))
+@shared.file_argument
 @input_options
 def read(file: Path, **options: Any) -> None:
     """Show what is read from FILE: the reviews as CSV, and a summary on stderr."""
