@@ -16,7 +16,7 @@ from reviewcal_stan.evaluation import refits
 from reviewcal_stan.evaluation.scores import paired_gain
 from reviewcal_stan.inference.driver import Effort
 from reviewcal_stan.models import MODELS
-from reviewcal_stan.workers import scratch_folder
+from reviewcal_stan.support.workers import scratch_folder
 
 SCALES = ("paper_sd", "bias_sd", "noise_sd")
 # lme4 2.0-6, score ~ 1 + (1|paper) + (1|reviewer), by REML.

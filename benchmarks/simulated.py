@@ -10,13 +10,14 @@ from common import NIPS_2014, run_chosen, show
 
 import reviewcal_stan as rc
 from reviewcal_stan.decisions.ranks import best_of
-from reviewcal_stan.design import Design, FloatArray
 from reviewcal_stan.inference.driver import Effort, infer
 from reviewcal_stan.models import MODELS
 from reviewcal_stan.models.hierarchical import HIERARCHICAL
 from reviewcal_stan.models.ordinal import ORDINAL
+from reviewcal_stan.reviews.design import Design
 from reviewcal_stan.studies.jensen import top_found
-from reviewcal_stan.workers import parallel_map
+from reviewcal_stan.support.arrays import FloatArray
+from reviewcal_stan.support.workers import parallel_map
 
 REFIT = Effort(chains=2, is_refit=True)
 EXTRA_REVIEWS = 503

@@ -17,11 +17,11 @@ from cmdstanpy import CmdStanModel, compile_stan_file, write_stan_json
 from common import RESULTS, run_chosen, show
 
 import reviewcal_stan as rc
-from reviewcal_stan.diagnostics import ess_and_rhat
-from reviewcal_stan.draws import Draws
-from reviewcal_stan.inference import programs, toolchain
 from reviewcal_stan.models.bpb import BPB
-from reviewcal_stan.workers import cores, scratch_folder
+from reviewcal_stan.sampling import programs, toolchain
+from reviewcal_stan.sampling.diagnostics import ess_and_rhat
+from reviewcal_stan.sampling.draws import Draws
+from reviewcal_stan.support.workers import cores, scratch_folder
 
 PEERS = Path(__file__).parent / "peers"
 SEEDS = (1, 2, 3)

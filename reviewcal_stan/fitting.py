@@ -9,15 +9,18 @@ from typing import Any
 import numpy as np
 
 from . import storage
-from .draws import shape_of
-from .errors import InputError
-from .inference import doctor, toolchain
+from .inference import doctor
 from .inference.bias_check import check_biases
-from .inference.driver import Effort, choose_method, infer, require_whole
+from .inference.driver import Effort, choose_method, infer
 from .models import DEFAULT, model_named
 from .models.base import PriorNumbers
 from .posterior import Fit
-from .reviews import Reviews, count_of
+from .reviews.table import Reviews
+from .sampling import toolchain
+from .sampling.draws import shape_of
+from .support.arguments import require_whole
+from .support.errors import InputError
+from .support.text import count_of
 
 CONSTANT_AFTER = 3  # reviews with one score, before it is worth a note
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-import re
 import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -17,10 +16,11 @@ from . import storage
 from .decisions.agenda import POINT_NOTE, Agenda
 from .decisions.explanations import review_table, reviewer_table
 from .decisions.tags import tag_file
-from .errors import InputError
-from .fileset import Writer, replace_files, require_writable
 from .posterior import Fit
 from .report import render
+from .support.errors import InputError
+from .support.fileset import Writer, replace_files, require_writable
+from .support.text import as_cell
 
 FIT, TAGS, COMPARISON = "fit.nc", "hotcrp-tags.csv", "compare.csv"
 # A word near the start of each text file, by which we know that it is ours to replace.
@@ -36,7 +36,6 @@ MARKS = {
 }
 ALWAYS = tuple(name for name in MARKS if name not in (TAGS, COMPARISON))
 CONFIDENTIAL = ("reviewers.csv", "calibrated-reviews.csv", FIT)
-FORMULA = re.compile(r"^(?=\s*[=+\-@]|[\t\r])")
 
 
 def is_ours(path: Path) -> bool:
@@ -130,7 +129,7 @@ def _csv(table: pd.DataFrame) -> Writer:
     safe = table.copy()
     for name in safe.columns:
         if not pd.api.types.is_numeric_dtype(safe[name]):
-            safe[name] = [FORMULA.sub("'", cell) for cell in safe[name].fillna("")]
+            safe[name] = list(map(as_cell, safe[name].fillna("")))
     return lambda path: _write(
         path, safe.to_csv(index=False, float_format="%.10g", lineterminator="\r\n"), "utf-8-sig"
     )

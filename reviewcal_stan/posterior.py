@@ -13,13 +13,13 @@ import pandas as pd
 import xarray as xr
 
 from . import storage
-from .draws import Draws
-from .errors import ConvergenceWarning, InputError
 from .inference.driver import POINT_METHODS
 from .models import model_named
 from .models.base import Estimates, Problem
-from .models.priors import Prior
-from .reviews import Reviews
+from .reviews.table import Reviews
+from .sampling.draws import Draws
+from .sampling.priors import Prior
+from .support.errors import ConvergenceWarning, InputError
 
 if TYPE_CHECKING:
     from .decisions.agenda import Agenda

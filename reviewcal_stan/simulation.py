@@ -9,12 +9,13 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from .design import IntArray
-from .errors import InputError
 from .readers import read_reviews
-from .resources import bundled
-from .reviews import Reviews, Source
-from .scale import Scale
+from .reviews.scale import Scale
+from .reviews.table import Reviews, Source
+from .support.arguments import ends
+from .support.arrays import IntArray
+from .support.errors import InputError
+from .support.resources import bundled
 
 CONFIDENCE_SHARES = (0.05, 0.15, 0.35, 0.35, 0.10)  # of levels 1 to 5
 TOPICS = 10
@@ -137,12 +138,9 @@ def simulate_jensen(
 
 
 def _ends(scale: str | tuple[float, float]) -> tuple[int, int]:
-    try:
-        low, high = map(float, scale.split(":") if isinstance(scale, str) else scale)
-        if low < high and low.is_integer() and high.is_integer():
-            return int(low), int(high)
-    except (TypeError, ValueError):
-        pass
+    low, high = ends(scale)
+    if low < high and low.is_integer() and high.is_integer():
+        return int(low), int(high)
     raise InputError(f'--scale "{scale}" must be two whole numbers, low first, such as 1:10.')
 
 

@@ -13,11 +13,11 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from .draws import Draws, shape_of
-from .errors import InputError
 from .models.base import Estimates
-from .reviews import Reviews, Source
-from .scale import Scale
+from .reviews.scale import Scale
+from .reviews.table import Reviews, Source
+from .sampling.draws import Draws, shape_of
+from .support.errors import InputError
 
 FORMAT = 1
 FORMAT_KEY = "reviewcal_format"

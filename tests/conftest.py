@@ -5,7 +5,7 @@ import pytest
 from support import DIRECT, uneven_reviews
 
 import reviewcal_stan as rc
-from reviewcal_stan.inference import programs
+from reviewcal_stan.sampling import programs
 
 matplotlib.use("Agg")
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from reviewcal_stan.diagnostics import diagnose
+from reviewcal_stan.sampling.diagnostics import diagnose
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 from support import quiet_fit, table_of, uneven_reviews
 
 import reviewcal_stan as rc
-from reviewcal_stan.resources import bundled
+from reviewcal_stan.support.resources import bundled
 
 
 def test_the_default_is_nuts_and_beats_the_raw_mean(example_fit):

@@ -9,7 +9,7 @@ import pytest
 from support import quiet_fit
 
 import reviewcal_stan as rc
-from reviewcal_stan import fileset
+from reviewcal_stan.support import fileset
 
 SAMPLES = Path(__file__).with_name("readers") / "samples"
 CONFIDENTIAL = {"reviewers.csv", "calibrated-reviews.csv", "fit.nc"}

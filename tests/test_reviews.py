@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from support import table_of
 
-from reviewcal_stan.scale import Cells, Scale
+from reviewcal_stan.reviews.scale import Cells, Scale
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from typing import NoReturn
 
 import click
 
-from ..errors import ConvergenceWarning, InputError, ToolchainError
+from ..support.errors import ConvergenceWarning, InputError, ToolchainError
 from .comparing import compare
 from .deciding import decide, fit
 from .doctor import doctor

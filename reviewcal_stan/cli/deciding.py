@@ -12,11 +12,11 @@ from .. import fitting, outputs
 from ..decisions.agenda import Agenda
 from ..decisions.rules import Rules
 from ..decisions.tags import require_hotcrp_ids
-from ..errors import InputError
 from ..inference.driver import METHODS, POINT_METHODS, check_method
 from ..models import DEFAULT, MODELS, model_named
 from ..posterior import load
 from ..report import sentences
+from ..support.errors import InputError
 from . import shared
 from .reading import input_options, read_and_describe
 

@@ -10,7 +10,8 @@ import click
 import numpy as np
 
 from ..readers import FORMATS, read_reviews
-from ..reviews import Reviews
+from ..reviews.table import Reviews
+from ..support.text import as_cell
 from . import shared
 
 # Their values arrive under the names that `read_reviews` takes.
@@ -69,7 +70,7 @@ def read(file: Path, **options: Any) -> None:
     table = read_and_describe(file, **options).to_frame()
     # Authors write the titles, and a spreadsheet would run one that looks like a formula.
     for name in table.columns.intersection(["title", "track"]):
-        table[name] = table[name].str.replace(r"^([=+@-])", r"'\1", regex=True)
+        table[name] = table[name].map(as_cell)
     text = table.to_csv(
         index=False,
         lineterminator="\n",

@@ -10,8 +10,8 @@ from typing import Any
 import click
 
 from .. import simulation
-from ..errors import InputError
-from ..fileset import Writer, replace_files, require_writable
+from ..support.errors import InputError
+from ..support.fileset import Writer, replace_files, require_writable
 from . import shared
 
 HELP = {

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..design import FloatArray, IntArray
-from ..draws import pooled, ranked_quality
-from ..errors import ConvergenceWarning
 from ..posterior import Fit
+from ..sampling.draws import pooled, ranked_quality
+from ..support.arrays import FloatArray, IntArray
+from ..support.errors import ConvergenceWarning
 from . import ranks
 from .explanations import INTERVAL, parts, with_failure
 from .flags import flag_text

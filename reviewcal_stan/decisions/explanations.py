@@ -5,10 +5,10 @@ from __future__ import annotations
 import numpy as np
 import pandas as pd
 
-from ..design import FloatArray
-from ..draws import pooled
-from ..errors import InputError
 from ..posterior import Fit
+from ..sampling.draws import pooled
+from ..support.arrays import FloatArray
+from ..support.errors import InputError
 from .ranks import describe, shared_by_twins
 
 INTERVAL = (0.05, 0.95)

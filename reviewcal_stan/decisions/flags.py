@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..design import BoolArray
 from ..posterior import Fit
+from ..support.arrays import BoolArray
 
 MEANINGS = {
     "few reviews": "One review, or two where most papers have more.",

@@ -7,10 +7,10 @@ import math
 import numpy as np
 import pandas as pd
 
-from ..design import FloatArray
-from ..draws import pooled
-from ..errors import InputError
 from ..posterior import Fit
+from ..sampling.draws import pooled
+from ..support.arrays import FloatArray
+from ..support.errors import InputError
 from .ranks import best_of, rank_of, shared_by_twins
 from .rules import Pool
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 from scipy.special import ndtr, ndtri, owens_t
 
-from ..design import FloatArray, IntArray
-from ..workers import cores, thread_map
+from ..support.arrays import FloatArray, IntArray
+from ..support.workers import cores, thread_map
 
 ROWS = 64
 COLUMNS = 512

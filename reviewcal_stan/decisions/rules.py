@@ -13,11 +13,12 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from ..design import IntArray
-from ..errors import InputError
-from ..inference.driver import require_whole
 from ..readers import read_decisions
-from ..reviews import Reviews, count_of
+from ..reviews.table import Reviews
+from ..support.arguments import ends, require_whole
+from ..support.arrays import IntArray
+from ..support.errors import InputError
+from ..support.text import count_of
 
 Accept = int | str | Mapping[str, int | str] | None
 Decided: TypeAlias = str | os.PathLike[str] | pd.DataFrame | Mapping[str, str | bool] | None
@@ -156,12 +157,7 @@ def _pool(reviews: Reviews, track: str | None, amount: object, fixed: dict[str, 
 
 
 def _discuss_range(discuss: Discuss) -> tuple[float, float]:
-    if discuss is None:
-        return DISCUSS
-    try:
-        low, high = map(float, discuss.split(":") if isinstance(discuss, str) else discuss)
-        if 0 <= low <= high <= 1:
-            return low, high
-    except (TypeError, ValueError):
-        pass
+    low, high = DISCUSS if discuss is None else ends(discuss)
+    if 0 <= low <= high <= 1:
+        return low, high
     raise InputError(f'--discuss "{discuss}" must be two probabilities, low first, as in 0.1:0.9.')

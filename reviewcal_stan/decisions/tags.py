@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..errors import InputError
-from ..reviews import Reviews
+from ..reviews.table import Reviews
+from ..support.errors import InputError
 from .agenda import Agenda
 
 PROBABILITY = "~~reviewcal_p"

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ..design import FloatArray
 from ..posterior import Fit
-from ..reviews import count_of
+from ..support.arrays import FloatArray
+from ..support.text import count_of
 from .explanations import parts
 from .orders import merit_of, swaps
 from .rules import Pool

@@ -9,15 +9,17 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..design import BoolArray
-from ..errors import ConvergenceWarning, InputError, ToolchainError
 from ..fitting import require_rankable
-from ..inference.driver import POINT_METHODS, Effort, check_method, prepare, require_whole
+from ..inference.driver import POINT_METHODS, Effort, check_method, prepare
 from ..models import MODELS, model_named
 from ..models.base import Model
 from ..models.hierarchical import HIERARCHICAL, UNCALIBRATED
-from ..reviews import Reviews, count_of
-from ..workers import parallel_map
+from ..reviews.table import Reviews
+from ..support.arguments import require_whole
+from ..support.arrays import BoolArray
+from ..support.errors import ConvergenceWarning, InputError, ToolchainError
+from ..support.text import count_of
+from ..support.workers import parallel_map
 from . import refits, splits
 from .scores import paired_gain
 

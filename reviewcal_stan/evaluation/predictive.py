@@ -7,13 +7,13 @@ import warnings
 import numpy as np
 import xarray as xr
 
-from ..draws import Block, Draws, blocks, gather, shape_of, thinned
-from ..errors import InputError
-from ..inference.driver import require_whole
 from ..models.base import BayesianProblem
 from ..posterior import Fit
-from ..reviews import count_of
+from ..sampling.draws import Block, Draws, blocks, gather, shape_of, thinned
 from ..storage import draws_dataset
+from ..support.arguments import require_whole
+from ..support.errors import InputError
+from ..support.text import count_of
 
 # Draws are thinned to about this many draws times reviews, but to no fewer than LEAST_DRAWS.
 MOST_VALUES = 40_000_000

@@ -7,16 +7,18 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..design import BoolArray, Design, IntArray
-from ..draws import thinned
-from ..errors import InputError
 from ..fitting import require_rankable
-from ..inference.driver import POINT_METHODS, Effort, Inference, infer, require_whole
+from ..inference.driver import POINT_METHODS, Effort, Inference, infer
 from ..models import model_named
 from ..models.base import BayesianProblem, Model
-from ..reviews import Reviews
-from ..scale import Cells, Scale
-from ..workers import parallel_map
+from ..reviews.design import Design
+from ..reviews.scale import Cells, Scale
+from ..reviews.table import Reviews
+from ..sampling.draws import thinned
+from ..support.arguments import require_whole
+from ..support.arrays import BoolArray, IntArray
+from ..support.errors import InputError
+from ..support.workers import parallel_map
 from .scores import score_draws, score_loo, score_point
 
 TRAINING_DRAWS = 100  # a chain; enough for the in-sample figures

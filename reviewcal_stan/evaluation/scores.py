@@ -10,9 +10,10 @@ import pandas as pd
 import xarray as xr
 from scipy.special import logsumexp
 
-from ..design import Design, FloatArray
-from ..draws import Block, Draws, blocks, gather, shape_of
 from ..models.base import BayesianProblem, Problem
+from ..reviews.design import Design
+from ..sampling.draws import Block, Draws, blocks, gather, shape_of
+from ..support.arrays import FloatArray
 from .predictive import affordable
 
 COLUMNS = ["log_density", "log_mass", "squared_error", "squared_error_star"]

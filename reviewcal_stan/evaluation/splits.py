@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..design import BoolArray, Design
+from ..reviews.design import Design
+from ..support.arrays import BoolArray
 
 HELD_OUT_SHARE = 0.1
 LEAST_PAPER_LOAD = 2

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..design import FloatArray
-from ..draws import blocks
 from ..models.gaussian import GaussianProblem
 from ..models.hierarchical import HIERARCHICAL, UNCALIBRATED
-from ..reviews import Reviews
-from ..workers import cores, thread_map
+from ..reviews.table import Reviews
+from ..sampling.draws import blocks
+from ..support.arrays import FloatArray
+from ..support.workers import cores, thread_map
 from . import gibbs
 
 # Many reviews average away more Monte Carlo error, so they need fewer draws.

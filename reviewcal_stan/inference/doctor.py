@@ -5,7 +5,7 @@ from __future__ import annotations
 import platform
 from importlib.metadata import version
 
-from . import programs, toolchain
+from ..sampling import programs, toolchain
 
 PACKAGES = ("reviewcal_stan", "cmdstanpy", "arviz-stats", "numpy", "scipy")
 

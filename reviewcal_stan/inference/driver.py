@@ -9,13 +9,15 @@ from functools import partial
 
 import numpy as np
 
-from ..diagnostics import FOR_DECISIONS, FOR_REFITS, Diagnosis, Standard, diagnose
-from ..draws import Draws
-from ..errors import InputError, ToolchainError
 from ..models.base import BayesianProblem, Model, Problem
 from ..models.gaussian import GaussianProblem
-from ..progress import say
-from . import gibbs, nuts, optimize, programs
+from ..sampling import programs
+from ..sampling.diagnostics import FOR_DECISIONS, FOR_REFITS, Diagnosis, Standard, diagnose
+from ..sampling.draws import Draws
+from ..support.arguments import require_whole
+from ..support.errors import InputError, ToolchainError
+from ..support.progress import say
+from . import gibbs, nuts, optimize
 from .result import Run
 
 METHODS = ("auto", "nuts", "gibbs", "map", "closed-form")
@@ -56,11 +58,6 @@ class Inference:
     diagnosis: Diagnosis
     seconds: float  # all attempts, with warm-up and reading; no compiling or diagnostics
     notes: list[str]
-
-
-def require_whole(flag: str, value: object, least: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
-        raise InputError(f"--{flag} must be a whole number, {least} or more, not {value!r}.")
 
 
 def check_method(model: Model, method: str) -> None:

@@ -13,14 +13,14 @@ from typing import Any
 
 import numpy as np
 
-from ..design import FloatArray, IntArray
-from ..draws import Draws
 from ..models.gaussian import GaussianProblem
-from ..progress import progress_bar
-from ..workers import cores, thread_map
+from ..sampling.draws import Draws
+from ..sampling.slicing import Slicer
+from ..support.arrays import FloatArray, IntArray
+from ..support.progress import progress_bar
+from ..support.workers import cores, thread_map
 from .gibbs_precision import Precision, inner
 from .result import Run
-from .slicing import Slicer
 
 WARMUP = 150
 # With fewer reviews, threads spend longer waiting for the interpreter than they save.

@@ -7,9 +7,9 @@ import math
 import numpy as np
 from scipy.special import gammaln
 
-from ..design import FloatArray
 from ..models.gaussian import GaussianProblem
-from .slicing import Slicer
+from ..sampling.slicing import Slicer
+from ..support.arrays import FloatArray
 
 
 def inner(first: FloatArray, second: FloatArray) -> float:

@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..design import FloatArray
-from ..draws import Block, Draws, thinned
 from ..models.base import BayesianProblem
 from ..models.gaussian import GaussianProblem
 from ..models.ordinal import OrdinalProblem
-from ..progress import progress_bar
-from ..workers import cores, stop_processes, thread_map
-from . import gibbs, programs
+from ..sampling import programs
+from ..sampling.draws import Block, Draws, thinned
+from ..support.arrays import FloatArray
+from ..support.progress import progress_bar
+from ..support.workers import cores, stop_processes, thread_map
+from . import gibbs
 from .result import Run
 
 if TYPE_CHECKING:

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ..draws import Draws
 from ..models.base import Problem
 from ..models.baselines import ridge
 from ..models.gaussian import GROUP_LEVEL, GaussianProblem
-from . import gibbs, programs
+from ..sampling import programs
+from ..sampling.draws import Draws
+from . import gibbs
 from .nuts import stan_values
 from .result import Run
 

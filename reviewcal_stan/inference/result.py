@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from ..draws import Draws
+from ..sampling.draws import Draws
 
 
 @dataclass(frozen=True, eq=False)

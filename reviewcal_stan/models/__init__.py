@@ -1,6 +1,6 @@
 """One declaration a family, and the registry."""
 
-from ..errors import InputError
+from ..support.errors import InputError
 from .base import Model
 from .baselines import MEAN, MEAN_FIELD, PLATT_BURGES
 from .bpb import BPB, BPB_PLUS, BPB_PLUS_E, BPB_PLUS_PLUS, BPB_PLUS_PLUS_SIMPLE

@@ -10,11 +10,12 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from ..design import Design, FloatArray
-from ..draws import Block, Draws
-from ..errors import InputError
-from ..scale import Cells, Scale
-from .priors import Prior
+from ..reviews.design import Design
+from ..reviews.scale import Cells, Scale
+from ..sampling.draws import Block, Draws
+from ..sampling.priors import Prior
+from ..support.arrays import FloatArray
+from ..support.errors import InputError
 from .transforms import Transform
 
 PriorNumbers = Mapping[str, str | float | Sequence[float]]

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, cg
 
-from ..design import Design, FloatArray
-from ..draws import Draws, spread
-from ..scale import Cells, Scale
+from ..reviews.design import Design
+from ..reviews.scale import Cells, Scale
+from ..sampling.draws import Draws, spread
+from ..sampling.priors import Prior
+from ..support.arrays import FloatArray
 from .base import Estimates, Model, Point, Problem
-from .priors import Prior
 from .transforms import as_given
 
 

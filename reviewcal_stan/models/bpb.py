@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..draws import Draws
+from ..sampling.draws import Draws
+from ..sampling.priors import Prior
 from .gaussian import ConfidenceEffect, GaussianModel
-from .priors import Prior
 from .transforms import ten_point
 
 UNIT_GAMMA = Prior("gamma", (1, 1))

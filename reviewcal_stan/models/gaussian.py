@@ -18,10 +18,11 @@ from typing import Any
 import numpy as np
 from scipy.special import log_ndtr, ndtr
 
-from ..design import BoolArray, Design, FloatArray, IntArray
-from ..draws import Block, Draws, blocks, gather, mean_over_draws, shape_of, spread
-from ..scale import Cells, Scale
-from ..workers import cores, thread_map
+from ..reviews.design import Design
+from ..reviews.scale import Cells, Scale
+from ..sampling.draws import Block, Draws, blocks, gather, mean_over_draws, shape_of, spread
+from ..support.arrays import BoolArray, FloatArray, IntArray
+from ..support.workers import cores, thread_map
 from .base import BayesianProblem, Estimates, Model, Prediction
 
 # MAP estimates these first and holds them fixed, because no useful joint mode exists.

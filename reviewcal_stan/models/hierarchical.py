@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from ..sampling.priors import Prior, half_normal
 from .gaussian import ConfidenceEffect, GaussianModel
-from .priors import Prior, half_normal
 from .transforms import standardised
 
 HIERARCHICAL = GaussianModel(

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..design import Design, FloatArray
+from ..reviews.design import Design
+from ..sampling.priors import Prior
+from ..support.arrays import FloatArray
 from .base import Point, Problem
 from .baselines import ridge
 from .gaussian import GaussianModel
-from .priors import Prior
 from .transforms import ten_point
 
 TOLERANCE = 1e-9

@@ -13,12 +13,22 @@ from typing import Any
 import numpy as np
 from scipy.special import ndtr, ndtri, softmax
 
-from ..design import Design, FloatArray, IntArray
-from ..draws import Block, Draws, blocks, gather, mean_over_draws, shape_of, spread, thinned
-from ..scale import Cells, Scale
+from ..reviews.design import Design
+from ..reviews.scale import Cells, Scale
+from ..sampling.draws import (
+    Block,
+    Draws,
+    blocks,
+    gather,
+    mean_over_draws,
+    shape_of,
+    spread,
+    thinned,
+)
+from ..sampling.priors import Prior, half_normal
+from ..support.arrays import FloatArray, IntArray
 from .base import BayesianProblem, Estimates, Model, Prediction
 from .baselines import ridge
-from .priors import Prior, half_normal
 from .transforms import as_given
 
 # A paper's latent quality is integrated over the points of this spacing that pass through its

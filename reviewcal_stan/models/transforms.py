@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ..design import FloatArray
-from ..scale import Scale
+from ..reviews.scale import Scale
+from ..support.arrays import FloatArray
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,11 @@ import pandas as pd
 from ..decisions.explanations import mean_bias, parts
 from ..decisions.orders import ranking_distance
 from ..decisions.ranks import describe
-from ..draws import blocks, pooled, shape_of, thinned
-from ..errors import InputError
 from ..models.base import BayesianProblem
 from ..posterior import Fit
-from ..reviews import Reviews
+from ..reviews.table import Reviews
+from ..sampling.draws import blocks, pooled, shape_of, thinned
+from ..support.errors import InputError
 from .axes import BLUE, GROUP_COLOURS, ORANGE, diagonal, literal, name_of, prepared
 
 if TYPE_CHECKING:

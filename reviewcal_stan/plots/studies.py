@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from ..decisions.explanations import mean_bias, parts
-from ..errors import InputError
 from ..models.jensen import JENSEN
 from ..posterior import Fit
 from ..simulation import Simulation
 from ..studies.jensen import BASELINE, assigned_quality
 from ..studies.validation import reliability_bins
+from ..support.errors import InputError
 from .axes import BLUE, GREEN, GREY, diagonal, name_of, prepared
 
 if TYPE_CHECKING:

@@ -1,6 +1,6 @@
 """A file or a DataFrame becomes `Reviews`.
 
-`documents` opens the container, a module in `formats` finds the cells of each role, and
+`tables` opens the container, a module in `systems` or `layouts` finds the cells of each role, and
 `assemble` validates them in the same way for every format.
 """
 
@@ -11,14 +11,14 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from ..errors import InputError
-from ..reviews import Reviews
+from ..reviews.table import Reviews
+from ..support.errors import InputError
 from .assemble import assemble
 from .decisions import read_decisions
-from .documents import open_document
 from .formats import FORMATS, extract
 from .options import Options, parse_grades, parse_scale
-from .tables import as_text
+from .tables.documents import open_document
+from .tables.grid import as_text
 
 __all__ = ["FORMATS", "read_decisions", "read_reviews"]
 

@@ -8,18 +8,19 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from ..design import BoolArray, FloatArray, IntArray
-from ..errors import InputError
-from ..reviews import Reviews, Source, count_of
-from ..scale import Scale
-from .checks import check_one_scale, check_slots
-from .direction import check_direction, check_header
-from .extract import Extract
-from .ids import PLACEHOLDERS, Ids, look_alikes, read_ids, tidy_id
+from ..reviews.scale import Scale
+from ..reviews.table import Reviews, Source
+from ..support.arrays import BoolArray, FloatArray, IntArray
+from ..support.errors import InputError
+from ..support.text import count_of
+from .layouts.checks import check_one_scale, check_slots
+from .layouts.direction import check_direction, check_header
+from .layouts.extract import Extract
+from .layouts.remarks import find_remarks
 from .options import Options, grade_key
-from .remarks import find_remarks
-from .tables import listing, quoted
-from .values import MARKERS, Numbers, parse_numbers
+from .tables.grid import listing, quoted
+from .tables.ids import PLACEHOLDERS, Ids, look_alikes, read_ids, tidy_id
+from .tables.values import MARKERS, Numbers, parse_numbers
 
 CONFIDENCE_GRADES = (
     ("low", "medium", "high"),

@@ -9,12 +9,12 @@ from typing import Any
 
 import pandas as pd
 
-from ..errors import InputError
-from .columns import guess
-from .documents import Document, open_document
-from .headers import roles_in
-from .ids import tidy_id
-from .tables import Sheet, Table, key, quoted
+from ..support.errors import InputError
+from .layouts.columns import guess
+from .tables.documents import Document, open_document
+from .tables.grid import Sheet, Table, key, quoted
+from .tables.headers import roles_in
+from .tables.ids import tidy_id
 
 _WORDS = {"accept": True, "accepted": True, "reject": False, "rejected": False}
 

@@ -7,7 +7,8 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..errors import InputError
+from ..support.arguments import ends
+from ..support.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -27,11 +28,7 @@ class Options:
 def parse_scale(scale: str | Sequence[float] | None) -> tuple[float, float] | None:
     if scale is None:
         return None
-    ends = scale.replace("−", "-").split(":") if isinstance(scale, str) else scale
-    try:
-        low, high = (float(end) for end in ends)
-    except (TypeError, ValueError):
-        low = high = math.nan
+    low, high = ends(scale)
     if not (math.isfinite(low) and math.isfinite(high) and low < high):
         raise InputError(
             f"--scale {scale} is not a scale. Give its two ends, the smaller first, such as 1:10 "

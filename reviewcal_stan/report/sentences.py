@@ -6,7 +6,8 @@ import numpy as np
 
 from ..decisions.agenda import Agenda
 from ..posterior import Fit
-from ..reviews import Reviews, count_of
+from ..reviews.table import Reviews
+from ..support.text import count_of
 
 NEXT_REVIEWS = 8
 

@@ -9,13 +9,13 @@ import pandas as pd
 
 from ..decisions.explanations import mean_bias
 from ..decisions.ranks import best_of
-from ..design import FloatArray
 from ..evaluation.refits import leave_out_error
 from ..fitting import fit
-from ..inference.driver import require_whole
-from ..reviews import Reviews
+from ..reviews.table import Reviews
 from ..simulation import Simulation, simulate_jensen
-from ..workers import parallel_map, task_seed
+from ..support.arguments import require_whole
+from ..support.arrays import FloatArray
+from ..support.workers import parallel_map, task_seed
 
 BASELINE = "mean"
 MODELS = (BASELINE, "mean-field", "jensen")

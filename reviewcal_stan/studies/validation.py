@@ -10,16 +10,17 @@ import numpy as np
 import pandas as pd
 
 from ..decisions.ranks import best_of
-from ..draws import Block, Draws, blocks, ranked_quality, thinned
-from ..errors import InputError
 from ..fitting import fit
-from ..inference.driver import POINT_METHODS, Effort, check_method, infer, prepare, require_whole
+from ..inference.driver import POINT_METHODS, Effort, check_method, infer, prepare
 from ..models import DEFAULT, model_named
 from ..models.base import BayesianProblem
 from ..models.transforms import as_given
-from ..scale import Cells, Scale
+from ..reviews.scale import Cells, Scale
+from ..sampling.draws import Block, Draws, blocks, ranked_quality, thinned
 from ..simulation import simulate
-from ..workers import parallel_map, task_seed
+from ..support.arguments import require_whole
+from ..support.errors import InputError
+from ..support.workers import parallel_map, task_seed
 
 CELLS = Cells(np.arange(1.0, 6.0))
 DRAWS = 390  # fewer than the diagnostics need, so that no run is repeated, which would select

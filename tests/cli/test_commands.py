@@ -7,7 +7,7 @@ import pytest
 
 import reviewcal_stan as rc
 from reviewcal_stan.cli import run
-from reviewcal_stan.resources import bundled
+from reviewcal_stan.support.resources import bundled
 
 EXAMPLE = bundled("data") / "example.csv"
 

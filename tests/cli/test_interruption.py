@@ -9,7 +9,7 @@ import time
 import psutil
 import pytest
 
-from reviewcal_stan.resources import bundled
+from reviewcal_stan.support.resources import bundled
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals and limits")
 EXAMPLE = bundled("data") / "example.csv"

@@ -5,7 +5,8 @@ import pytest
 from support import DIRECT, GAUSSIAN, assert_agree, quiet_fit, uneven_reviews
 
 import reviewcal_stan as rc
-from reviewcal_stan.inference import gibbs, nuts, programs
+from reviewcal_stan.inference import gibbs, nuts
+from reviewcal_stan.sampling import programs
 
 pytestmark = pytest.mark.usefixtures("compiled")
 SWITCHES = ("quality_kind", "bias_kind", "base_kind", "reviewer_kind", "confidence_kind")

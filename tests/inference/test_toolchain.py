@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 
 import reviewcal_stan as rc
-from reviewcal_stan.inference import driver, programs, toolchain
+from reviewcal_stan.inference import driver
 from reviewcal_stan.models import MODELS
-from reviewcal_stan.workers import thread_map
+from reviewcal_stan.sampling import programs, toolchain
+from reviewcal_stan.support.workers import thread_map
 
 
 def fake_cmdstan(folder, version):

@@ -4,7 +4,7 @@ from support import quiet_fit, table_of
 
 import reviewcal_stan as rc
 from reviewcal_stan.models.transforms import ten_point
-from reviewcal_stan.scale import Scale
+from reviewcal_stan.reviews.scale import Scale
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ import pytest
 from scipy import linalg, stats
 from support import GAUSSIAN, indicators, uneven_reviews
 
-from reviewcal_stan.inference import programs
 from reviewcal_stan.models import MODELS
+from reviewcal_stan.sampling import programs
 
 pytestmark = pytest.mark.usefixtures("compiled")
 REVIEWS = uneven_reviews(papers=9, reviewers=6)

@@ -5,7 +5,7 @@ from scipy import integrate, stats
 from support import quiet_fit
 
 import reviewcal_stan as rc
-from reviewcal_stan.draws import blocks, thinned
+from reviewcal_stan.sampling.draws import blocks, thinned
 
 pytestmark = pytest.mark.usefixtures("compiled")
 UNEVEN_SCALE = dict(zip(range(1, 11), [1, 1, 3, 3, 5, 6, 8, 8, 10, 10], strict=True))

@@ -6,7 +6,7 @@ import pytest
 from readers.dialects import delimited, xlsx
 
 from reviewcal_stan import read_reviews
-from reviewcal_stan.scale import Scale
+from reviewcal_stan.reviews.scale import Scale
 
 
 def load(path):

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from readers.dialects import ods, spreadsheet_ml, xlsx, zipped
 
-from reviewcal_stan.readers import limits
+from reviewcal_stan.readers.tables import limits
 
 ROWS = {"S": [["paper", "reviewer", "score"], ["1", "ann", "4"]]}
 

@@ -6,7 +6,7 @@ import pytest
 from readers.dialects import xlsx
 
 from reviewcal_stan import InputError, read_reviews
-from reviewcal_stan.scale import Scale
+from reviewcal_stan.reviews.scale import Scale
 
 HEADER = "paper,reviewer,score\n"
 

@@ -8,7 +8,7 @@ import pytest
 from readers.dialects import DIALECTS, WORKBOOKS, delimited, zipped
 
 import reviewcal_stan as rc
-from reviewcal_stan.readers.documents import open_document
+from reviewcal_stan.readers.tables.documents import open_document
 
 EXPORTS = {
     "cmt-xls/Reviews.xls": "cmt",

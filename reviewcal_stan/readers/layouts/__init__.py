@@ -1,0 +1,1 @@
+"""Where the reviews lie in a table that someone made themselves."""

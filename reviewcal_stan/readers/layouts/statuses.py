@@ -1,0 +1,146 @@
+"""What a status says: that the paper is gone, or that one review does not count."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ...support.arrays import BoolArray
+from ...support.errors import InputError
+from ..tables.grid import Table, TextArray, each, key, quoted
+from ..tables.headers import PAPER_WORDS, PEOPLE_WORDS, vocabulary, words
+
+_EITHER = vocabulary("status state currentstatus")
+_OF_PAPER = vocabulary("decision finaldecision finalstatus") | {
+    noun + ending for noun in PAPER_WORDS | {"abstract"} for ending in (*_EITHER, "decision")
+}
+_OF_REVIEW = {
+    noun + ending
+    for noun in PEOPLE_WORDS | vocabulary("review assignment evaluation assessment score")
+    for ending in _EITHER
+}
+_GONE = re.compile(
+    r"\b(withdrawn|withdrew|desk ?reject(ed|ion)?|reject(ed)? desk)\b"
+    r"|^(\w+ )?deleted\b|^duplicate( of .*| submission| entry)?$|^merged( into .*)?$"
+)
+_UNDONE = vocabulary("not no non never reinstated restored reversed requested pending")
+_NO_REVIEW = re.compile(r"(review )?(draft|unstarted|not (yet )?started|abstain(ed)?|recused)\b")
+# Under a bare `status`, these may as well be the paper's progress or outcome.
+_MAYBE_NO_REVIEW = re.compile(
+    r"(review(er)? )?(declined|in ?progress|started|incomplete|unfinished|unsubmitted|pending"
+    r"|invited|assigned|cancell?ed|superseded|conflict|coi"
+    r"|not (yet )?(submitted|completed?|finished|reviewed))\b"
+)
+
+
+def _is_gone(status: str) -> bool:
+    own = words(status)
+    return bool(_GONE.search(" ".join(own))) and not _UNDONE.intersection(own)
+
+
+def _names_the_review(status: str) -> bool:
+    said = " ".join(words(status))
+    return bool(re.search(r"^review(er)?\b|\bby (the )?(reviewer|referee)", said))
+
+
+def _names_the_paper(status: str) -> bool:
+    return bool((PAPER_WORDS | {"desk", "author", "authors"}).intersection(words(status)))
+
+
+def _saying(status: TextArray, pattern: re.Pattern[str]) -> BoolArray:
+    return each(status, lambda text: bool(pattern.match(" ".join(words(text)))), bool)
+
+
+def _same_paper(papers: TextArray, rows: BoolArray) -> BoolArray:
+    """Every row of the papers that these rows belong to."""
+    codes, labels = pd.factorize(papers)
+    return (np.bincount(codes[rows], minlength=len(labels)) > 0)[codes]
+
+
+def is_status(header: str) -> bool:
+    return key(header) in _EITHER | _OF_PAPER
+
+
+def without_gone(
+    table: Table, paper: int, reviewer: int | None, status: TextArray, either: bool = False
+) -> Table:
+    """Leave out the papers whose statuses all say withdrawn, desk-rejected or the like.
+
+    With `either`, the column may describe reviews, so one paper's statuses may differ.
+    """
+    gone = each(status, lambda text: _is_gone(text) and not _names_the_review(text), bool)
+    if not gone.any():
+        return table
+    papers = table.column(paper)
+    disputed = _same_paper(papers, ~gone & (status != ""))
+    unclear = gone & disputed
+    if either:
+        unclear &= each(status, _names_the_paper, bool)
+    if unclear.any():
+        row = int(unclear.argmax())
+        raise InputError(
+            f"{table.place(row)}: paper {quoted(papers[row])} is {quoted(status[row])} here, but "
+            "not on its other rows. Give all its rows the same status, or delete this row."
+        )
+    rows = _same_paper(papers, gone) & ~disputed
+    reviews = int(np.sum(rows & (table.column(reviewer) != "")))
+    count = len(set(papers[rows]))
+    table = table.without(rows, "withdrawn, deleted or desk-rejected paper{s}", count)
+    if reviews:
+        table.skipped["review{s} of such papers"] += reviews
+    return table
+
+
+def with_statuses_applied(table: Table, chosen: Mapping[str, int]) -> Table:
+    """A plain table less its gone papers. A review that does not count only lists its paper."""
+    names = {c: key(name) for c, name in enumerate(table.header) if c not in chosen.values()}
+    for column, name in names.items():
+        if is_status(name):
+            status = table.column(column)
+            table = without_gone(
+                table, chosen["paper"], chosen["reviewer"], status, name in _EITHER
+            )
+    for column, name in names.items():
+        if name in _EITHER or name in _OF_REVIEW:
+            status = table.column(column)
+            unsure = _saying(status, _MAYBE_NO_REVIEW)
+            if name in _EITHER and unsure.any() and not _of_reviews(table, chosen, column, unsure):
+                unsure[:] = False
+            drafts = each(status, lambda text: key(text) == "draft", bool)
+            others = unsure | _saying(status, _NO_REVIEW) | each(status, _is_gone, bool)
+            table = _emptied(table, chosen, drafts, "draft{s}")
+            table = _emptied(
+                table, chosen, others & ~drafts, "unfinished, declined or deleted review{s}"
+            )
+    return table
+
+
+def _of_reviews(table: Table, chosen: Mapping[str, int], column: int, unsure: BoolArray) -> bool:
+    """Whether a bare `status` describes reviews, which shows in its differing within a paper."""
+    papers, status = table.column(chosen["paper"]), table.column(column)
+    said = pd.DataFrame({"paper": papers, "status": each(status, key)})[status != ""]
+    if said.drop_duplicates()["paper"].duplicated().any():
+        return True
+    scored = table.column(chosen["score"]) != ""
+    if (unclear := unsure & scored & _same_paper(papers, status == "")).any():
+        row = int(unclear.argmax())
+        raise InputError(
+            f"{table.place(row)}: {quoted(status[row])} could describe this review or its paper. "
+            f'Rename the column {quoted(table.header[column])} to "review status" or '
+            '"paper status".'
+        )
+    return False
+
+
+def _emptied(table: Table, chosen: Mapping[str, int], rows: BoolArray, reason: str) -> Table:
+    if not rows.any():
+        return table
+    count = int(np.sum(table.cells[rows, chosen["reviewer"]] != ""))
+    cells = table.cells.copy()
+    cells[rows, chosen["reviewer"]] = cells[rows, chosen["score"]] = ""
+    return replace(table, cells=cells, skipped=table.skipped + Counter({reason: count}))

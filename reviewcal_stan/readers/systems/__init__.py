@@ -1,0 +1,1 @@
+"""One module a review system. Its `read` returns None for any other system's file."""

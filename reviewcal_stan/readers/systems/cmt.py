@@ -1,0 +1,120 @@
+"""Microsoft CMT: Reviews.xls, with a sheet for each track, as exported or saved again."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from ...support.errors import InputError
+from ..layouts.checks import different_scales
+from ..layouts.columns import choose_all
+from ..layouts.direction import check_direction
+from ..layouts.extract import Extract
+from ..options import Options
+from ..tables.documents import Document
+from ..tables.grid import Table, TextArray, key, quoted
+from ..tables.values import parse_numbers
+
+_QUESTION = re.compile(r"(Q[0-9]+) \((.*?) ?(- Value)?\)")
+
+
+def read(document: Document, options: Options) -> Extract | None:
+    sheets = {sheet: sheet.table(row) for sheet, row in document.with_header(_is_header)}
+    if not sheets:
+        return None
+    tracks = {sheet.name: table for sheet, table in sheets.items() if len(table)}
+    if not tracks:
+        raise InputError(f"{document.where} has no reviews. Export it again once reviews are in.")
+    parts, meanings = {}, {}
+    for name, table in tracks.items():
+        table, labels = _questions(table)
+        known = {"paper": table.find("paperid"), "reviewer": table.find("revieweremail")}
+        chosen = choose_all(table, options, known)
+        part = parts[name] = Extract.of("CMT", table, chosen)
+        if len(sheets) > 1 and "track" not in chosen and "track" not in options.columns:
+            part.cells["track"] = np.full(len(table), name, dtype=object)
+            part.columns["track"] = "the sheets"
+        if (said := labels.get(table.header[chosen["score"]])) is not None and not options.grades:
+            values = parse_numbers(part.cells["score"], "score", part.place).values
+            pairs = zip(values.tolist(), said, strict=True)
+            meanings[name] = {label: value for value, label in pairs if label and value == value}
+    extract = _joined(parts, options, document.where)
+    _describe_labels(extract, meanings, options, document.where)
+    if others := len(document.sheets) - len(sheets):
+        extract.notes.append(f"Other sheets, not read: {others}.")
+    return extract
+
+
+def _is_header(row: list[str]) -> bool:
+    return {"paperid", "revieweremail"} <= set(map(key, row)) and any(
+        _QUESTION.fullmatch(" ".join(cell.split())) for cell in row
+    )
+
+
+def _questions(table: Table) -> tuple[Table, dict[str, TextArray]]:
+    """One column a question, with its value where it has one; and the labels of those values."""
+    columns: dict[str, TextArray] = {}
+    valued: dict[str, TextArray] = {}
+    for column, header in enumerate(table.header):
+        name = " ".join(header.replace("_x000D_", "").split())
+        into = columns
+        if match := _QUESTION.fullmatch(name):
+            name, into = f"{match[1]} ({match[2]})", valued if match[3] else columns
+        if name and name in into:
+            raise InputError(f"{table.where} has the column {quoted(name)} twice. Delete one.")
+        into[name] = table.column(column)
+    labels = {name: columns[name] for name in valued if name in columns}
+    return table.with_columns(columns | valued), labels
+
+
+def _joined(parts: dict[str, Extract], options: Options, where: str) -> Extract:
+    extracts = list(parts.values())
+    roles = dict.fromkeys(role for part in extracts for role in part.cells)
+    sizes = [len(part.cells["paper"]) for part in extracts]
+    starts = np.cumsum([0, *sizes])
+    cells, columns = {}, {}
+    for role in roles:
+        cells[role] = np.concatenate(
+            [
+                part.cells.get(role, np.full(size, "", dtype=object))
+                for part, size in zip(extracts, sizes, strict=True)
+            ]
+        )
+        names = list(dict.fromkeys(part.columns[role] for part in extracts if role in part.cells))
+        columns[role] = "; ".join(names)
+        if re.fullmatch(r"q[0-9]+", key(options.columns.get(role, ""))) and len(names) > 1:
+            raise InputError(
+                f"{where}: {options.columns[role]} is not the same question in every track. "
+                f"Give --{role} a few words of the question instead."
+            )
+
+    def place(row: int) -> str:
+        part = int(np.searchsorted(starts, row, side="right")) - 1
+        return extracts[part].place(row - int(starts[part]))
+
+    notes = [note for part in extracts for note in part.notes]
+    headers = tuple(header for part in extracts for header in part.score_headers)
+    return Extract("CMT", cells, columns, place, Counter(), notes, score_headers=headers)
+
+
+def _describe_labels(
+    extract: Extract, meanings: dict[str, dict[str, float]], options: Options, where: str
+) -> None:
+    """The chair sets each label's value, so show the pairs and hold them against each other."""
+    first: dict[str, tuple[str, float]] = {}
+    for track, labels in meanings.items():
+        for label, value in labels.items():
+            other_track, other = first.setdefault(label, (track, value))
+            if other != value and options.scale is None:
+                raise different_scales(
+                    where,
+                    f"{quoted(label)} is {other:g} in {quoted(other_track)} and {value:g} in "
+                    f"{quoted(track)}",
+                )
+    pairs = sorted({(value, label) for own in meanings.values() for label, value in own.items()})
+    check_direction(pairs, options.lower_is_better, where)
+    if pairs:
+        shown = ", ".join(f"{value:g} = {quoted(label)}" for value, label in pairs[:25])
+        extract.notes.append(f"Labels: {shown}.")

@@ -1,0 +1,139 @@
+"""HotCRP: the Scores, Reviews and command-line CSVs, and the two JSON forms with reviews."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from string import ascii_uppercase
+
+import numpy as np
+
+from ...support.errors import InputError
+from ..layouts.columns import choose_all
+from ..layouts.extract import Extract
+from ..layouts.statuses import without_gone
+from ..options import Options
+from ..tables.documents import Document
+from ..tables.grid import Table, as_text, each, key
+from ..tables.records import Record, first_object, mapping, objects, table_of
+from ..tables.values import NUMBER
+
+_LAYOUTS = (
+    ("paper", "title", "reviewername", "email"),
+    ("pid", "review", "email", "round"),
+)
+_LETTER_SCALES = ("DCBA", "EDCBA", "ZYX")  # worst to best
+
+
+def read(document: Document, options: Options) -> Extract | None:
+    root = mapping(document.json)
+    first_review = first_object(document.json, "reviews")
+    if "reviewform" in root and "papers" in root:
+        return _from_json(document, options, objects(root["papers"], "papers", document.where))
+    if {"pid", "rid"} <= first_review.keys():
+        reviews = objects(root.get("reviews", document.json), "reviews", document.where)
+        papers = [{"pid": review.get("pid"), "reviews": [review]} for review in reviews]
+        return _from_json(document, options, papers)
+    layouts = (*_LAYOUTS, ("paper", "email")) if options.format else _LAYOUTS
+    if not (found := next(filter(None, (document.with_keys(*keys) for keys in layouts)), None)):
+        return None
+    table = document.table(found)
+    if table.find("field") is not None and table.find("data") is not None:
+        table = _widened(table)
+    return _extract("HotCRP CSV", table, options, {})
+
+
+def _widened(table: Table) -> Table:
+    """`--narrow` has a row for each field of each review; comments are among them."""
+    ids = {name: table.named(name) for name in ("pid", "review", "email", "status")}
+    reviews: dict[tuple[str, ...], int] = {}
+    fields: dict[str, dict[int, str]] = {}
+    rows = zip(table.named("field"), table.named("data"), *ids.values(), strict=True)
+    for row, (field, data, *review) in enumerate(rows):
+        if field != "comment":
+            first = reviews.setdefault(tuple(review), row)
+            if fields.setdefault(field, {}).setdefault(first, data) != data:
+                raise InputError(
+                    f"{table.place(row)}: this review already has another value for this field. "
+                    "Keep the right one."
+                )
+    firsts = np.array(list(reviews.values()), dtype=np.intp)
+    columns = {name: [cells.get(row, "") for row in firsts] for name, cells in fields.items()}
+    table = replace(table, cells=table.cells[firsts], numbers=table.numbers[firsts])
+    return table.with_columns({**columns, **{name: cells[firsts] for name, cells in ids.items()}})
+
+
+def _from_json(document: Document, options: Options, papers: list[Record]) -> Extract:
+    form = mapping(mapping(document.json).get("reviewform"))
+    records = []
+    for paper in papers:
+        status = as_text(paper.get("status"))
+        about = {"pid": paper.get("pid"), "decision": "withdrawn" if status == "draft" else status}
+        if "title" in paper:
+            about["title"] = paper["title"]
+        reviews = objects(paper.get("reviews"), "reviews", document.where)
+        records += [{**_review(review), **about} for review in reviews] or [{**about, "email": ""}]
+    table = table_of(document.where, records, "pid")
+    if not any("@" in email for email in table.named("email")):
+        raise InputError(
+            f"{document.where} has no review with its reviewer's e-mail address. Download it "
+            "again as a chair, who may see who wrote each review."
+        )
+    # A field answers to its abbreviation as well as to its name.
+    names = {short: as_text(mapping(field).get("name")) or short for short, field in form.items()}
+    table = replace(table, header=[names.get(name, name) for name in table.header])
+    by_key = {key(short): name for short, name in names.items()}
+    columns = {role: by_key.get(key(name), name) for role, name in options.columns.items()}
+    fields = {names[short]: mapping(field) for short, field in form.items()}
+    return _extract("HotCRP JSON", table, replace(options, columns=columns), fields)
+
+
+def _review(review: Record) -> Record:
+    fields = {name: None if value is False else value for name, value in review.items()}
+    # Whoever reviews with a token has no address, and cannot be followed from paper to paper.
+    fields["email"] = fields.pop("reviewer_email", None) or f"anonymous-{review.get('rid')}"
+    if review.get("draft") and review.get("status") in (None, "complete"):
+        fields["status"] = "draft"
+    return fields
+
+
+def _extract(format: str, table: Table, options: Options, form: dict[str, Record]) -> Extract:
+    known = {"paper": table.find("pid", "paper"), "reviewer": table.find("email")}
+    chosen = choose_all(table, options, known)
+    table = without_gone(table, chosen["paper"], chosen["reviewer"], table.named("decision"))
+    status = each(table.named("status"), key)
+    unfinished = (status != "") & (status != "complete")
+    subreview = (status == "approved") | (status == "delivered") | (status == "pendingapproval")
+    table = table.without(subreview, "subreview{s} that HotCRP does not count as submitted")
+    table = table.without(unfinished[~subreview], "draft or unstarted review{s}")
+
+    extract = Extract.of(format, table, chosen)
+    for role in {"score", "confidence"} & chosen.keys():
+        symbols = _symbols(form.get(table.header[chosen[role]], {}))
+        if symbols and all(re.fullmatch(r"-?[0-9]{1,9}", symbol) for symbol in symbols):
+            if role == "score":
+                extract.scale = (min(map(float, symbols)), max(map(float, symbols)))
+        elif symbols:
+            extract.grades[role] = symbols
+            if role == "score":
+                extract.scale = (1.0, float(len(symbols)))
+        else:
+            used = {cell.upper() for cell in table.column(chosen[role]) if cell}
+            letters = {cell for cell in used if len(cell) == 1 and not NUMBER.fullmatch(cell)}
+            if letters and len(letters) > len(used) / 2:
+                fitting = (tuple(order) for order in _LETTER_SCALES if letters <= set(order))
+                extract.grades[role] = next(fitting, ())
+    return extract
+
+
+def _symbols(field: Record) -> tuple[str, ...]:
+    """A field's symbols from worst to best; earlier letters are better."""
+    values, symbols, start = field.get("values"), field.get("symbols"), field.get("start")
+    if not isinstance(values, list) or len(values) < 2:
+        return ()
+    if isinstance(symbols, list) and len(symbols) == len(values):
+        return tuple(map(as_text, symbols))
+    if start in tuple(ascii_uppercase):
+        return tuple(ascii_uppercase[ascii_uppercase.index(start) :][: len(values)][::-1])
+    first = start if isinstance(start, int) else 1
+    return tuple(str(first + step) for step in range(len(values)))

@@ -1,0 +1,131 @@
+"""What a column's name says about its role."""
+
+from __future__ import annotations
+
+import re
+
+from .grid import key
+
+
+def vocabulary(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _keys(stems: frozenset[str], *endings: str) -> frozenset[str]:
+    return frozenset(stem + ending for stem in stems for ending in endings)
+
+
+PAPER_WORDS = vocabulary(
+    "paper submission proposal application manuscript project entry talk poster article item"
+)
+PEOPLE_WORDS = vocabulary(
+    "reviewer referee judge assessor rater evaluator grader marker voter juror"
+)
+_NUMBERS = ("id", "#", "no", "nr", "num", "number", "code")
+
+# These could as well number the rows, or name an author.
+ANYTHING = vocabulary("id # no number")
+ANYBODY = vocabulary("email emailaddress member user userid")
+
+# For each role, sets of header keys from the surest to the least sure.
+NAMES = {
+    "paper": (
+        {"paper"},
+        _keys(PAPER_WORDS | {"abstract"}, *_NUMBERS) | {"pid", "#paperid"},
+        PAPER_WORDS | _keys(PAPER_WORDS, "s"),
+        ANYTHING | {"forum", "applicant", "candidate", "team"},
+    ),
+    "reviewer": (
+        {"reviewer"},
+        _keys(PEOPLE_WORDS, "email", "mail", "emailaddress"),
+        _keys(PEOPLE_WORDS, "id", "code"),
+        PEOPLE_WORDS
+        | _keys(PEOPLE_WORDS, "name")
+        | {"pcmember", "panelist", "panellist", "reviewedby"},
+        ANYBODY,
+    ),
+    "title": ({"title"}, _keys(PAPER_WORDS | {"abstract"}, "title")),
+    "track": ({"track"}, {"trackname", "tracktitle"}),
+}
+
+# `ove`, `mer`, `exp` and `con` are how HotCRP abbreviates.
+SCORE_WORDS = vocabulary(
+    "score scores rating ratings overall grade merit evaluation recommendation verdict vote "
+    "mark points assessment ove mer"
+)
+CONFIDENCE_WORDS = vocabulary("confidence confident expertise certainty familiarity conf con exp")
+CRITERION_WORDS = vocabulary(
+    "novelty originality clarity relevance significance soundness presentation impact "
+    "feasibility innovation approach correctness reproducibility methodology writing"
+)
+SUMMARY_WORDS = vocabulary(
+    "mean average avg median total totals rank ranking sd std stdev stddev variance deviation"
+)
+PROSE_WORDS = vocabulary("comment comments remark remarks justification summary text notes")
+_WHOLE = (
+    (PAPER_WORDS - {"project"})
+    | PEOPLE_WORDS
+    | vocabulary(
+        "total final weighted grand combined global general review your my s the out of to value "
+        "numeric raw"
+    )
+)
+_LONGEST_NAME = 4  # words; anything longer is a question, which may mention other things in passing
+
+
+def words(header: str) -> list[str]:
+    """`finalScore_2` is final, score, 2."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header)
+    return re.findall(r"[^\W\d_]+|\d+", spaced.casefold())
+
+
+def is_question(header: str) -> bool:
+    return len(words(header)) > _LONGEST_NAME
+
+
+def is_criterion(header: str) -> bool:
+    """`Impact score` is one criterion among several; `Overall impact` is not."""
+    own = set(words(header))
+    return bool(own & CRITERION_WORDS) and "overall" not in own and not is_question(header)
+
+
+def is_total(header: str) -> bool:
+    """`Total` or `Weighted total /20`, but not `Total budget`."""
+    own = _name_words(header)
+    return "total" in own and own <= _WHOLE
+
+
+def is_whole_score(header: str) -> bool:
+    """Whether a score's name leaves no room for its being one criterion, as `Team score` does."""
+    own = _name_words(header)
+    if "overall" in own or own <= SCORE_WORDS | _WHOLE:
+        return True
+    asks = len(own) > _LONGEST_NAME
+    return asks and not own & CRITERION_WORDS
+
+
+def _name_words(header: str) -> set[str]:
+    """Less numbers, and less any scale in brackets."""
+    name = re.sub(r"[(\[][^)\]]*[0-9][^)\]]*[)\]]", " ", header)
+    return {word for word in words(name) if not word.isdigit()}
+
+
+def suggests(header: str, role: str) -> bool:
+    """Whether a column of this name could play the role."""
+    if role in NAMES:
+        return any(key(header) in names for names in NAMES[role])
+    own = set(words(header))
+    if not is_question(header) and own & (SUMMARY_WORDS - {"total"} | PROSE_WORDS | {"min", "max"}):
+        return False
+    if role == "confidence":
+        return bool(own & CONFIDENCE_WORDS) or key(header) == "revexp"
+    if own & CONFIDENCE_WORDS or is_criterion(header):
+        return False
+    return bool(own & SCORE_WORDS) or key(header) in {"overallscore", "overallrating", "ovemer"}
+
+
+def roles_in(row: list[str]) -> set[str]:
+    """Which of paper, reviewer and score this row seems to name."""
+    short = [cell for cell in row if len(cell) < 200 and not cell.isdigit()]
+    roles = ("paper", "reviewer", "score")
+    return {role for role in roles if any(suggests(cell, role) for cell in short)}

@@ -1,0 +1,106 @@
+"""Ids stay text. Only e-mail addresses are merged; other near misses are pointed out."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ...support.arrays import BoolArray, IntArray
+from ...support.errors import InputError
+from .grid import TextArray, quoted, trim
+
+_ADDRESS = re.compile(r"[^@<>,;]+@[^@<>,;.]+\.[^@<>,;]+")
+_DESTROYED = re.compile(
+    r"[0-9]([.,][0-9]+)?E\+[0-9]{2}|#(N/A|NV|DIV/0!|[A-Z]{3,7}[!?])|.*\0.*", re.DOTALL
+)
+_WHOLE_WITH_POINT = re.compile(r"[0-9]+\.0")
+PLACEHOLDERS = frozenset(
+    {"NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "None", "-", "?", "Anonymous", "unknown"}
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Ids:
+    """A column of text as codes into its distinct values."""
+
+    codes: IntArray
+    labels: TextArray
+
+    @classmethod
+    def of(cls, cells: TextArray, tidy: Callable[[str], str] = trim) -> Ids:
+        codes, raw = pd.factorize(cells)
+        labels = np.fromiter(map(tidy, raw), dtype=object, count=len(raw))
+        if (labels == raw).all():
+            return cls(codes, labels)
+        merged, labels = pd.factorize(labels)
+        return cls(merged[codes], labels)
+
+    def __getitem__(self, rows: BoolArray | IntArray) -> Ids:
+        return Ids(self.codes[rows], self.labels)
+
+    def text(self, row: int) -> str:
+        return self.labels[self.codes[row]]
+
+    @property
+    def empty(self) -> BoolArray:
+        return (self.labels == "")[self.codes]
+
+    @property
+    def used(self) -> TextArray:
+        return self.labels[np.bincount(self.codes, minlength=len(self.labels)) > 0]
+
+    def categorical(self) -> pd.Categorical:
+        """With sorted categories, so that it sorts as its text does."""
+        labels = self.labels.tolist()
+        order = np.array(sorted(range(len(labels)), key=labels.__getitem__))
+        categories = pd.Index(self.labels[order], dtype=object)
+        return pd.Categorical.from_codes(np.argsort(order)[self.codes], categories)
+
+
+def tidy_id(text: str) -> str:
+    return text.strip() if text.isascii() else unicodedata.normalize("NFC", trim(text))
+
+
+def id_pattern(label: str) -> str:
+    """What numbered ids have in common: `Grant 3` and `Grant 12` are both `Grant 0`."""
+    return re.sub("[0-9]+", "0", label)
+
+
+def tidy_reviewer(text: str) -> str:
+    text = tidy_id(text)
+    return "".join(text.lower().split()) if "@" in text and _ADDRESS.fullmatch(text) else text
+
+
+def read_ids(cells: TextArray, role: str, place: Callable[[int], str]) -> Ids:
+    """The ids of papers or reviewers, unless a spreadsheet has destroyed some."""
+    ids = Ids.of(cells, tidy_reviewer if role == "reviewer" else tidy_id)
+    joined = "".join(ids.labels)
+    suspects = enumerate(ids.labels) if "E+" in joined or "#" in joined or "\0" in joined else ()
+    for code, label in suspects:
+        if _DESTROYED.fullmatch(label):
+            raise InputError(
+                f"{place(int((ids.codes == code).argmax()))}: {role} {quoted(label)} is an id that "
+                "has been rounded, damaged or replaced by a formula's error. Go back to the "
+                "original export, or type the id again as text."
+            )
+    # pandas writes a column of whole numbers as 12.0 as soon as one cell is empty.
+    if all(_WHOLE_WITH_POINT.fullmatch(label) for label in ids.labels if label):
+        return Ids(ids.codes, np.array([label[:-2] for label in ids.labels], dtype=object))
+    return ids
+
+
+def look_alikes(ids: Ids) -> list[tuple[str, str]]:
+    """Pairs that differ only in case, spaces or a trailing `.0`."""
+    labels = ids.used
+    joined = "\0".join(labels) + "\0"  # as one text, since there may be a million
+    plain = "".join(unicodedata.normalize("NFKC", joined).casefold().split()).replace(".0\0", "\0")
+    if plain == joined:
+        return []
+    first: dict[str, str] = {}
+    twins = zip(map(first.setdefault, plain.split("\0"), labels), labels, strict=True)
+    return [(twin, label) for twin, label in twins if twin != label]

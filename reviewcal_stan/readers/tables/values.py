@@ -1,0 +1,138 @@
+"""Cells become numbers: `8: accept`, `+2`, `−1`, `4/5`, `3,5`, and grades in a known order."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from ...support.arrays import BoolArray, FloatArray
+from ...support.errors import InputError
+from ..options import grade_key
+from .grid import TextArray, quoted, trim
+
+MARKERS = frozenset({"coi", "na", "n/a", "-", "—"})
+LARGEST = 1e9
+
+NUMBER = re.compile(
+    r"""(?P<number> [-+−–]? (?: [0-9]+ (?:[.,][0-9]+)? | [.,][0-9]+ ) (?:e[-+]?[0-9]+)? )
+        (?: \s* (?P<percent>%) | \s*/\s* (?P<top>[0-9]{1,6}) )?
+        (?: (?: \s*:(?![0-9]) | \s*[(=](?=\s*[^\W\d]) | (?:\s[-–—]|[.)])(?=\s+[^\W\d]) )
+            (?P<label>.*) )?""",
+    re.VERBOSE | re.DOTALL | re.IGNORECASE,
+)
+_THOUSANDS = re.compile(r"[-+−–]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+# What a spreadsheet makes of 4/5 or 4.5 when it takes them for a day.
+_DATE = re.compile(
+    r"\d{4}-\d\d-\d\d.*|\d\d?[./-]\d\d?[./-]\d{2,4}|\d\d?[-. ]+"
+    r"(jan|feb|mar|mär|mrz|apr|ma[iy]|jun|jul|aug|sep|o[ck]t|nov|de[cz])\.?([- ]\d+)?",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    values: FloatArray  # NaN where empty or marked
+    marked: BoolArray  # COI, NA or a dash
+    top: float | None = None  # the 5 of 4/5
+    labels: list[tuple[float, str]] = field(default_factory=list)
+
+
+def parse_numbers(
+    cells: TextArray,
+    role: str,
+    place: Callable[[int], str],
+    grades: Sequence[str] = (),
+    below_thousand: bool = False,
+) -> Numbers:
+    """Read a column, or name its first unreadable cell. `grades` count from 1."""
+    codes, raw = pd.factorize(cells)
+    texts = [trim(text) for text in raw]
+
+    def refusal(code: int, problem: str) -> InputError:
+        row = int((codes == code).argmax())
+        return InputError(f"{place(row)}: {role} {quoted(texts[code])} {problem}")
+
+    ranks = {grade_key(grade): rank for rank, grade in enumerate(grades, start=1)}
+    values = np.full(len(texts), np.nan)
+    marked = np.zeros(len(texts), dtype=bool)
+    matches: dict[int, re.Match[str]] = {}
+    for code, text in enumerate(texts):
+        plain = grade_key(text)
+        if plain in ranks:
+            values[code] = ranks[plain]
+        elif not text or plain in MARKERS:
+            marked[code] = bool(text)
+        elif not grades and (match := NUMBER.fullmatch(text)) and not _DATE.fullmatch(text):
+            matches[code] = match
+            values[code] = float(grade_key(match["number"]).replace(",", "."))
+            if abs(values[code]) > LARGEST:
+                raise refusal(code, f"is too large to be a {role}. Correct it.")
+        else:
+            raise refusal(code, _why_unreadable(text, role, grades, texts))
+
+    if not below_thousand and (doubtful := _doubtful_separator(matches)) is not None:
+        raise refusal(
+            doubtful,
+            "could have a decimal mark or a thousands separator. Write it without grouping and "
+            "with a decimal point"
+            + (", or settle it with --scale LO:HI." if role == "score" else "."),
+        )
+    top = _common_top(matches, values, refusal)
+    labels = [(values[code], match["label"]) for code, match in matches.items() if match["label"]]
+    return Numbers(values[codes] + 0.0, marked[codes], top, labels)
+
+
+def _why_unreadable(text: str, role: str, grades: Sequence[str], texts: list[str]) -> str:
+    mend = "Correct it, or leave the cell empty to skip that review."
+    if role == "confidence":
+        mend = "Correct it, leave the cell empty, or use --no-confidence."
+    if grades:
+        return f"is not one of the grades {', '.join(grades)}. {mend}"
+    if _DATE.fullmatch(text):
+        return (
+            "is a date, probably made by a spreadsheet out of 4/5 or 4.5. Go back to the original "
+            "export, or type the number again."
+        )
+    if role == "score" and not any(map(NUMBER.fullmatch, texts)):
+        found = sorted({text for text in texts if text and grade_key(text) not in MARKERS})
+        return (
+            f"is not a number. If these are grades ({', '.join(map(quoted, found[:12]))}), list "
+            'them from worst to best, as in --grades "C,B,A"; or name another column with --score.'
+        )
+    return f"is not a number. {mend}"
+
+
+def _doubtful_separator(matches: dict[int, re.Match[str]]) -> int | None:
+    """A cell such as 1,234, unless other cells show that its mark is the decimal one."""
+    numbers = {code: match["number"] for code, match in matches.items()}
+    grouped = {code: text for code, text in numbers.items() if _THOUSANDS.fullmatch(text)}
+    others = "".join(text for code, text in numbers.items() if code not in grouped)
+    decimal = {mark for mark in ".," if mark in others} or {"."}
+    return next((code for code, text in grouped.items() if text[-4] not in decimal), None)
+
+
+def _common_top(
+    matches: dict[int, re.Match[str]], values: FloatArray, refusal: Callable[[int, str], InputError]
+) -> float | None:
+    """What the cells are out of, where they say so."""
+    tops = {
+        code: float(match["top"] or 100)
+        for code, match in matches.items()
+        if match["top"] or match["percent"]
+    }
+    if not tops:
+        return None
+    top = next(iter(tops.values()))
+    percent = any(match["percent"] for match in matches.values())
+    for code in matches:
+        if tops.get(code, None if percent else top) != top or values[code] > top:
+            raise refusal(
+                code,
+                f"does not fit a column that is written out of {top:g}. "
+                "Write every cell as a plain number on one scale.",
+            )
+    return top

@@ -1,0 +1,1 @@
+"""`Reviews`, their scale, and their arrays."""

@@ -1,0 +1,88 @@
+"""The score scale, and the cells into which scores fall."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ..support.arrays import FloatArray, IntArray
+
+USUAL_SCALES = ((1, 5), (1, 6), (1, 7), (1, 10), (0, 10), (0, 100))
+MOST_DISTINCT_SCORES = 20
+MOST_ROUNDED_CELLS = 21
+
+
+@dataclass(frozen=True)
+class Scale:
+    """The ends and direction of the scale, and where they came from."""
+
+    low: float
+    high: float
+    lower_is_better: bool = False
+    origin: Literal["declared", "file", "assumed"] = "declared"
+
+    @classmethod
+    def assume(cls, scores: FloatArray, lower_is_better: bool = False) -> Scale:
+        """The smallest usual scale that holds the scores, if they span half; else their range."""
+        least, most = float(scores.min()), float(scores.max())
+        holding = [(low, high) for low, high in USUAL_SCALES if low <= least and most <= high]
+        if holding and most - least >= (holding[0][1] - holding[0][0]) / 2:
+            least, most = map(float, holding[0])
+        return cls(least, most, lower_is_better, "assumed")
+
+    @property
+    def sign(self) -> int:
+        """Multiplying by this makes higher better."""
+        return -1 if self.lower_is_better else 1
+
+    @property
+    def span(self) -> float:
+        return self.high - self.low
+
+    def __str__(self) -> str:
+        direction = "lower" if self.lower_is_better else "higher"
+        origin = {
+            "declared": "",
+            "file": " (as the file states)",
+            "assumed": " (assumed from the scores; set it with --scale LO:HI)",
+        }[self.origin]
+        return f"{self.low:g} to {self.high:g}{origin}; {direction} is better"
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Increasing score values whose cells meet at midpoints; the end cells are open."""
+
+    values: FloatArray
+
+    @classmethod
+    def of(cls, scores: FloatArray) -> Cells:
+        """The distinct scores if there are few, else multiples of a round step."""
+        distinct = np.unique(scores)
+        if len(distinct) <= MOST_DISTINCT_SCORES:
+            return cls(distinct)
+        least, most = distinct[0], distinct[-1]
+        decade = 10.0 ** math.floor(math.log10((most - least) / MOST_ROUNDED_CELLS))
+        for step in (decade * multiple for multiple in (1, 5, 10, 50)):
+            first, last = round(least / step), round(most / step)
+            if last - first < MOST_ROUNDED_CELLS:
+                break
+        return cls(np.arange(first, last + 1) * step)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def edges(self) -> FloatArray:
+        return np.concatenate([[-np.inf], (self.values[1:] + self.values[:-1]) / 2, [np.inf]])
+
+    def index(self, scores: FloatArray) -> IntArray:
+        """The cell of each score; one on an edge goes up."""
+        return np.searchsorted(self.edges[1:-1], scores, side="right")
+
+    def bounds(self, scores: FloatArray) -> tuple[FloatArray, FloatArray]:
+        cell, edges = self.index(scores), self.edges
+        return edges.take(cell), edges.take(cell + 1)

@@ -1,0 +1,183 @@
+"""The validated table of reviews, with its scale and a record of how it was read."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ..support.arrays import FloatArray
+from ..support.errors import InputError
+from ..support.text import count_of
+from .design import Design
+from .scale import Cells, Scale
+
+
+@dataclass(frozen=True)
+class Source:
+    """How the reviews were read. Only `private_notes` may hold a reviewer's name or id."""
+
+    format: str = "table"
+    name: str = ""  # the file's name, without its folder
+    sha256: str = ""  # of the file's bytes; empty when there was no file
+    columns: dict[str, str] = field(default_factory=dict)  # role -> where it was found
+    skipped: dict[str, int] = field(default_factory=dict)  # reason -> count
+    grades: dict[str, float] = field(default_factory=dict)  # grade -> the number it became
+    notes: tuple[str, ...] = ()
+    private_notes: tuple[str, ...] = ()
+
+
+class Reviews:
+    """Review scores that are ready to fit. Make them with `read_reviews`.
+
+    The constructor trusts its caller. `table` has text columns `paper` and `reviewer`, with no
+    pair twice, a finite `score` and optionally `confidence` (NaN where missing). `papers` is
+    indexed by paper, has `title` and `track` where known, and may list papers with no review.
+    """
+
+    def __init__(
+        self,
+        table: pd.DataFrame,
+        scale: Scale,
+        papers: pd.DataFrame | None = None,
+        source: Source | None = None,
+    ) -> None:
+        paper, self.paper_ids = _number(table["paper"])
+        reviewer, self.reviewer_ids = _number(table["reviewer"])
+        order = np.argsort(paper * len(self.reviewer_ids) + reviewer)
+        self._paper, self._reviewer = paper[order], reviewer[order]
+        self._score = table["score"].to_numpy(float)[order]
+        self._confidence = (
+            table["confidence"].to_numpy(float)[order]
+            if "confidence" in table
+            else np.full(len(order), np.nan)
+        )
+        self._papers = pd.DataFrame() if papers is None else papers
+        self.scale = scale
+        self.source = source or Source()
+
+    @property
+    def n_papers(self) -> int:
+        """How many papers have a review."""
+        return len(self.paper_ids)
+
+    @property
+    def n_reviewers(self) -> int:
+        return len(self.reviewer_ids)
+
+    @property
+    def n_reviews(self) -> int:
+        return len(self._score)
+
+    @property
+    def has_confidence(self) -> bool:
+        return not np.isnan(self._confidence).all()
+
+    @cached_property
+    def papers(self) -> pd.DataFrame:
+        """Title and track where known, by paper: reviewed papers first, then any others."""
+        unreviewed = self._papers.index.difference(self.paper_ids)
+        index = pd.Index([*self.paper_ids, *unreviewed], name="paper", dtype=str)
+        details = self._papers.reindex(index).fillna("")
+        known = [name for name in ("title", "track") if name in details and any(details[name])]
+        return details[known].astype(str)
+
+    @cached_property
+    def design(self) -> Design:
+        """The reviews as arrays, with scores in the user's units and direction."""
+        confidence = _positive(self._confidence) if self.has_confidence else np.ones(self.n_reviews)
+        return Design(
+            self._paper, self._reviewer, self._score, confidence, self.n_papers, self.n_reviewers
+        )
+
+    @cached_property
+    def cells(self) -> Cells:
+        return Cells.of(self._score)
+
+    @cached_property
+    def sha256(self) -> str:
+        """The hash of the input file, or of the tidy table when there was no file."""
+        if self.source.sha256:
+            return self.source.sha256
+        text = self.to_frame().to_csv(index=False, lineterminator="\n")
+        return hashlib.sha256(text.encode()).hexdigest()
+
+    def to_frame(self) -> pd.DataFrame:
+        """A review a row: `paper, reviewer, score, confidence`, and title and track where known."""
+        details = {name: self.papers[name].to_numpy()[self._paper] for name in self.papers}
+        return pd.DataFrame(
+            {
+                "paper": self.paper_ids[self._paper],
+                "reviewer": self.reviewer_ids[self._reviewer],
+                "score": self._score,
+                "confidence": self._confidence,
+                **details,
+            }
+        )
+
+    def without(self, reviewers: Iterable[str]) -> Reviews:
+        """The same input, less every review by these reviewers."""
+        names = set(reviewers)
+        if not names:
+            return self
+        if unknown := sorted(names.difference(self.reviewer_ids)):
+            raise InputError(
+                f'There is no reviewer "{unknown[0]}" to leave out. '
+                "`reviewcal read FILE` shows the ids as they were read."
+            )
+        table = self.to_frame()
+        kept = table[~table["reviewer"].isin(names)]
+        if kept.empty:
+            raise InputError("No review is left without those reviewers. Leave out fewer.")
+        reason = f"by {count_of(len(names), 'reviewer')} left out on request"
+        skipped = {**self.source.skipped, reason: len(table) - len(kept)}
+        return Reviews(kept, self.scale, self.papers, replace(self.source, skipped=skipped))
+
+    def describe(self) -> list[str]:
+        """What was read, a fact a line, naming no reviewer."""
+        source = self.source
+        origin = f"{source.name} ({source.format})" if source.name else source.format
+        lines = [
+            f"Read {count_of(self.n_reviews, 'review')} of {count_of(self.n_papers, 'paper')} "
+            f"by {count_of(self.n_reviewers, 'reviewer')} from {origin}."
+        ]
+        if source.columns:
+            found = ", ".join(f'{role} = "{name}"' for role, name in source.columns.items())
+            lines.append(f"Columns: {found}.")
+        lines.append(f"Scale: {self.scale}.")
+        if source.grades:
+            key = ", ".join(f"{grade} = {value:g}" for grade, value in source.grades.items())
+            lines.append(f"Grades: {key}.")
+        lines += [f"Skipped: {count:,} {reason}." for reason, count in source.skipped.items()]
+        if unreviewed := len(self._papers.index.difference(self.paper_ids)):
+            lines.append(f"Listed last, with no review: {count_of(unreviewed, 'paper')}.")
+        return [*lines, *self._confidence_notes(), *source.notes]
+
+    def _confidence_notes(self) -> list[str]:
+        if not self.has_confidence:
+            return []
+        notes = []
+        if (least := np.nanmin(self._confidence)) <= 0:
+            notes.append(f"Confidence reaches {least:g}, so it is shifted to start at 1.")
+        if missing := int(np.isnan(self._confidence).sum()):
+            notes.append(f"No confidence for {count_of(missing, 'review')}: the median is used.")
+        return notes
+
+    def __repr__(self) -> str:
+        return "\n".join([*self.describe(), *self.source.private_notes])
+
+
+def _number(ids: pd.Series) -> tuple[np.ndarray, pd.Index]:
+    """Number ids in sorted order, so that the order of the rows cannot matter."""
+    codes, labels = pd.factorize(ids, sort=True)
+    return codes.astype(np.intp), pd.Index(labels, dtype=str)
+
+
+def _positive(confidence: FloatArray) -> FloatArray:
+    least = np.nanmin(confidence)
+    shifted = confidence + (1 - least if least <= 0 else 0)
+    return np.where(np.isnan(shifted), np.nanmedian(shifted), shifted)

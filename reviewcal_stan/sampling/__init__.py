@@ -1,0 +1,1 @@
+"""Samplers, the optimiser and diagnostics. Nothing here knows a family of models."""

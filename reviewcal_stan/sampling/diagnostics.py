@@ -1,0 +1,122 @@
+"""Draws become a verdict on convergence.
+
+The verdict rests on the paper qualities and on divergences. Any other single parameter that mixes
+slowly is a named warning.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..support.arrays import FloatArray, IntArray
+from .draws import Draws
+
+SHARE_ABOVE_GOOD = 0.01  # among thousands of R-hats, a few pass any close limit by chance
+PAPERS_CHECKED = 150  # by each of the three quick measures
+
+
+@dataclass(frozen=True)
+class Standard:
+    least_ess: int
+    good_rhat: float  # for all but SHARE_ABOVE_GOOD of the papers
+    worst_rhat: float
+    divergent_share: float
+
+
+FOR_DECISIONS = Standard(least_ess=400, good_rhat=1.01, worst_rhat=1.05, divergent_share=0)
+# A refit feeds only an average over hundreds of reviews, and no decision on any one paper.
+FOR_REFITS = Standard(least_ess=100, good_rhat=1.05, worst_rhat=1.1, divergent_share=0.01)
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    problems: list[str] = field(default_factory=list)  # why the fit has not converged
+    slow: list[str] = field(default_factory=list)  # single parameters that mix slowly
+    figures: dict[str, object] = field(default_factory=dict)
+
+    @property
+    def converged(self) -> bool:
+        return not self.problems
+
+
+def ess_and_rhat(values: FloatArray) -> tuple[FloatArray, FloatArray]:
+    """ArviZ's bulk ESS and rank-normalised R-hat of (chain, draw, item) draws."""
+    from arviz_stats.base import array_stats
+
+    values = values.astype(float)
+    if len(values) == 1:  # R-hat needs two chains: use the halves of this one
+        values = values[:, : values.shape[1] // 2 * 2].reshape(2, -1, values.shape[2])
+    with np.errstate(all="ignore"):
+        ess = array_stats.ess(values, chain_axis=0, draw_axis=1, method="bulk")
+        rhat = array_stats.rhat(values, chain_axis=0, draw_axis=1)
+    return np.nan_to_num(ess, nan=0.0), np.nan_to_num(rhat, nan=99.0, posinf=99.0)
+
+
+def suspects(values: FloatArray, keep: int) -> IntArray:
+    """The items that mix worst by three quick measures, since ArviZ takes milliseconds for each.
+
+    They are split R-hat, the same of the distances from the mean, and a batch-means ESS.
+    """
+    chains, count, items = values.shape
+    if items <= 3 * keep:
+        return np.arange(items)
+    batch = max(1, count // 20)
+    batches = count // batch // 2 * 2
+    badness = np.empty((3, items))
+    for start in range(0, items, 256):
+        part = values[:, : batch * batches, start : start + 256].astype(float)
+        part -= part.mean(axis=(0, 1))
+        part /= np.maximum(part.std(axis=(0, 1)), 1e-300)
+        halves = part.reshape(2 * chains, -1, part.shape[-1])
+        badness[:, start : start + 256] = (
+            halves.mean(axis=1).var(axis=0),
+            np.abs(halves).mean(axis=1).var(axis=0),
+            part.reshape(chains * batches, batch, -1).mean(axis=1).var(axis=0),
+        )
+    return np.unique(np.argsort(-badness, axis=1)[:, :keep])
+
+
+def diagnose(draws: Draws, sampler_stats: Draws, standard: Standard = FOR_DECISIONS) -> Diagnosis:
+    quality = draws["quality"]
+    ess, rhat = ess_and_rhat(quality[..., suspects(quality, PAPERS_CHECKED)])
+    allowed = SHARE_ABOVE_GOOD * quality.shape[-1]
+    if 2 * allowed > PAPERS_CHECKED and (rhat > standard.good_rhat).sum() > PAPERS_CHECKED / 4:
+        # So many are high that the rest may hide more: check enough to count them.
+        ess, rhat = ess_and_rhat(quality[..., suspects(quality, math.ceil(2 * allowed))])
+    divergences = int(sampler_stats["diverging"].sum()) if sampler_stats else 0
+    above = int((rhat > standard.good_rhat).sum())
+    problems = []
+    if not all(np.isfinite(values.sum(dtype=float)) for values in draws.values()):
+        problems.append("some draws are not finite")
+    if divergences > standard.divergent_share * math.prod(quality.shape[:2]):
+        problems.append(f"{divergences} of the transitions diverged")
+    if ess.min() < standard.least_ess:
+        problems.append(
+            f"a paper's quality has an ESS of {ess.min():.0f}, below {standard.least_ess}"
+        )
+    if rhat.max() > standard.worst_rhat or above > allowed:
+        problems.append(
+            f"the chains disagree on {above} of the papers (largest R-hat {rhat.max():.3f})"
+        )
+
+    single = {n: v for n, v in draws.items() if v.ndim == 2 and np.ptp(v) > 0}
+    others = ess_and_rhat(np.stack(list(single.values()), axis=-1))
+    parameters = {
+        name: {"ess_bulk": round(float(e), 1), "rhat": round(float(r), 4)}
+        for name, e, r in zip(single, *others, strict=True)
+    }
+    slow = [
+        name
+        for name, figure in parameters.items()
+        if figure["ess_bulk"] < standard.least_ess or figure["rhat"] > standard.worst_rhat
+    ]
+    figures = {
+        "divergences": divergences,
+        "quality_min_ess_bulk": round(float(ess.min()), 1),
+        "quality_max_rhat": round(float(rhat.max()), 4),
+        "parameters": parameters,
+    }
+    return Diagnosis(problems, slow, figures)

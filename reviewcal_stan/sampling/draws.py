@@ -1,0 +1,79 @@
+"""Posterior draws as arrays, and ways to go through them in bounded memory."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..support.arrays import FloatArray
+
+# Name -> (chain, draw) for a scalar, or (chain, draw, item).
+Draws = dict[str, FloatArray]
+# Name -> (draw, 1) for a scalar, or (draw, item): both broadcast against (draw, review).
+Block = dict[str, FloatArray]
+
+VALUES_IN_A_BLOCK = 250_000
+
+
+def shape_of(draws: Draws) -> tuple[int, int]:
+    """The numbers of chains and of draws in each."""
+    chains, count = next(iter(draws.values())).shape[:2]
+    return chains, count
+
+
+def thinned(draws: Draws, most: int) -> Draws:
+    """At most `most` evenly spaced draws from each chain, without copying."""
+    step = -(-shape_of(draws)[1] // most)
+    return {name: values[:, ::step] for name, values in draws.items()}
+
+
+def blocks(draws: Draws, width: int) -> Iterator[Block]:
+    """All draws in order, a few at a time, for work on arrays of shape (draw, `width`)."""
+    chains, count = shape_of(draws)
+    size = max(1, VALUES_IN_A_BLOCK // width)
+    for chain in range(chains):
+        for start in range(0, count, size):
+            rows = min(size, count - start)
+            yield {
+                name: values[chain, start : start + rows].reshape(rows, -1).astype(float)
+                for name, values in draws.items()
+            }
+
+
+def gather(draws: Draws, parts: Iterator[Block], dtype: type = np.float64) -> Draws:
+    """Join what was computed from each of `blocks(draws, ...)`; (draw,) becomes a scalar."""
+    chains, count = shape_of(draws)
+    joined: Draws = {}
+    start = 0
+    for part in parts:
+        for name, values in part.items():
+            if name not in joined:
+                kind = dtype if values.ndim > 1 else np.float64
+                joined[name] = np.empty((chains * count, *values.shape[1:]), kind)
+            joined[name][start : start + len(values)] = values
+        start += len(values)
+    return {name: each.reshape(chains, count, *each.shape[1:]) for name, each in joined.items()}
+
+
+def mean_over_draws(parts: Iterator[FloatArray]) -> FloatArray:
+    """The mean of (draw, item) parts, taken one part at a time."""
+    total, count = np.zeros(1), 0
+    for part in parts:
+        total, count = total + part.sum(axis=0), count + len(part)
+    return total / count
+
+
+def pooled(values: FloatArray) -> FloatArray:
+    """(chain, draw, item) as (draw, item)."""
+    return values.reshape(-1, values.shape[-1])
+
+
+def spread(values: FloatArray) -> FloatArray:
+    """The standard deviation over the items of each draw; (chain, draw)."""
+    return np.array([chain.std(axis=1) for chain in values], dtype=float)
+
+
+def ranked_quality(draws: Draws) -> FloatArray:
+    """The draws from which ranks come: the latent quality, where a model has one."""
+    return draws["latent_quality" if "latent_quality" in draws else "quality"]

@@ -1,0 +1,128 @@
+"""Compiling each Stan program once, into the cache."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import logging
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..support.errors import ToolchainError
+from ..support.progress import say
+from ..support.resources import bundled
+from ..support.workers import cores, scratch_folder, stop_processes, thread_map
+from . import toolchain
+from .toolchain import CmdStan
+
+if TYPE_CHECKING:
+    from cmdstanpy import CmdStanModel
+
+# Run in a child process, since CmdStanPy changes folder and reads the global environment.
+COMPILE = (
+    "import sys, cmdstanpy; cmdstanpy.compile_stan_file(sys.argv[1], stanc_options={'O1': True})"
+)
+
+
+def source_of(program: str) -> Path:
+    return bundled("stan") / f"{program}.stan"
+
+
+def all_sources() -> list[Path]:
+    return sorted(bundled("stan").glob("*.stan"))
+
+
+def executable_of(source: Path, cmdstan: CmdStan) -> Path:
+    """Where the compiled program belongs; the name changes with all that went into it."""
+    key = hashlib.sha256(f"{COMPILE} {cmdstan}".encode(errors="replace"))
+    for path in (source, *sorted((bundled("stan") / "functions").glob("*.stan"))):
+        key.update(path.read_bytes())
+    name = f"{source.stem}-{key.hexdigest()[:16]}{'.exe' if toolchain.WINDOWS else ''}"
+    return toolchain.cache_folder() / "models" / name
+
+
+def compile_all(sources: Sequence[Path]) -> list[Path]:
+    """The executables of these programs, compiling side by side those not yet in the cache."""
+    cmdstan = toolchain.require()
+    executables = [executable_of(source, cmdstan) for source in sources]
+    if missing := [s for s, exe in zip(sources, executables, strict=True) if not exe.exists()]:
+        with scratch_folder() as folder:
+            shutil.copytree(
+                bundled("stan") / "functions", folder / "functions", copy_function=shutil.copyfile
+            )
+            (folder / "functions").chmod(0o700)  # the package may be read-only
+            thread_map(
+                lambda source: _compile(source, cmdstan, folder),
+                missing,
+                threads=min(cores(), 4),  # a compiler takes over 1 GB
+                stop=lambda: stop_processes(folder),
+            )
+    return executables
+
+
+@contextlib.contextmanager
+def running(source: Path) -> Iterator[tuple[CmdStanModel, Path]]:
+    """The compiled program and a scratch folder; CmdStan's failures become ToolchainError."""
+    from cmdstanpy import CmdStanModel
+
+    (executable,) = compile_all([source])
+    logger = logging.getLogger("cmdstanpy")
+    was_disabled, logger.disabled = logger.disabled, True  # our diagnostics say it all
+    try:
+        with toolchain.require().activated(), scratch_folder() as folder:
+            try:
+                yield CmdStanModel(exe_file=executable), folder
+            except (RuntimeError, ValueError) as error:
+                raise ToolchainError(
+                    f"CmdStan failed while running {source.name}: {_last_words(folder, error)} "
+                    "Try the default priors or --method gibbs, and check that the temporary folder "
+                    f"has room. If the cache is damaged, delete {executable.parent}."
+                ) from error
+    finally:
+        logger.disabled = was_disabled
+
+
+def _last_words(folder: Path, error: Exception) -> str:
+    """The end of the failed run's console, which the error names but does not quote."""
+    for path in folder.rglob("*stdout*"):
+        if str(path) in str(error):
+            return " ".join(path.read_text(errors="replace").strip().splitlines()[-2:])
+    return " ".join(str(error).split())[:300]
+
+
+def _compile(source: Path, cmdstan: CmdStan, folder: Path) -> None:
+    executable = executable_of(source, cmdstan)
+    with toolchain.cache_lock(source.stem, f"compiling {source.name}"):
+        if executable.exists():
+            return
+        if toolchain.UNSAFE_FOR_MAKE.search(str(folder)) and not toolchain.WINDOWS:
+            raise ToolchainError(
+                f"Models cannot be compiled in {folder.parent}, because make fails on spaces and "
+                "some punctuation in a path. Set TMPDIR to a folder without them."
+            )
+        say(f"Compiling {source.name}. This happens once, and takes up to a minute.")
+        copy = Path(shutil.copyfile(source, folder / source.name))
+        done = subprocess.run(
+            [sys.executable, "-c", COMPILE, str(copy)],
+            env={**os.environ, **cmdstan.variables(), "TMPDIR": str(folder)},
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+        )
+        if done.returncode:
+            raise ToolchainError(
+                f"{source.name} did not compile with {cmdstan}. Check that make and a C++ compiler "
+                f"are installed and that the disk has room. It ended:\n{done.stderr[-1200:]}"
+            )
+        # The final name appears only once the file is whole.
+        executable.parent.mkdir(exist_ok=True)
+        partial = executable.with_suffix(".partial")
+        shutil.copy(copy.with_suffix(executable.suffix), partial)
+        partial.replace(executable)

@@ -1,0 +1,23 @@
+"""Checks of what a caller passes. Their messages name the flag."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from .errors import InputError
+
+
+def require_whole(flag: str, value: object, least: int) -> None:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
+        raise InputError(f"--{flag} must be a whole number, {least} or more, not {value!r}.")
+
+
+def ends(given: str | Iterable[float]) -> tuple[float, float]:
+    """The numbers of `LO:HI` or of a pair. Anything else gives NaN, which fails any comparison."""
+    try:
+        parts = given.replace("−", "-").split(":") if isinstance(given, str) else given
+        low, high = map(float, parts)
+    except (TypeError, ValueError):
+        return math.nan, math.nan
+    return low, high

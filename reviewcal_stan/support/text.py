@@ -1,0 +1,15 @@
+"""Counts in sentences, and text in spreadsheets."""
+
+import re
+
+FORMULA = re.compile(r"^(?=\s*[=+\-@]|[\t\r])")
+
+
+def count_of(count: int, noun: str) -> str:
+    """`1 paper`, `1,200 papers`."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def as_cell(text: str) -> str:
+    """With an apostrophe in front, if a spreadsheet would run it as a formula."""
+    return FORMULA.sub("'", text)
