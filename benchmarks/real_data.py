@@ -14,8 +14,8 @@ from common import REAL, by_paper, data_file, real, run_chosen, show
 import reviewcal_stan as rc
 from reviewcal_stan.evaluation import refits
 from reviewcal_stan.evaluation.scores import paired_gain
-from reviewcal_stan.inference.driver import Effort
 from reviewcal_stan.models import MODELS
+from reviewcal_stan.sampling.retries import Effort
 from reviewcal_stan.support.workers import scratch_folder
 
 SCALES = ("paper_sd", "bias_sd", "noise_sd")
@@ -109,7 +109,7 @@ def gibbs_mixing() -> None:
 def gibbs_against_nuts() -> None:
     """On aibs, where the bias is near zero; in Monte Carlo standard errors, as the tests do it."""
     sys.path.append(str(Path(__file__).parents[1] / "tests"))
-    from support import GAUSSIAN, discrepancies
+    from helpers import GAUSSIAN, discrepancies
 
     rows, reviews = {}, real("aibs")
     for model in GAUSSIAN:

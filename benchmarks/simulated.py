@@ -10,11 +10,12 @@ from common import NIPS_2014, run_chosen, show
 
 import reviewcal_stan as rc
 from reviewcal_stan.decisions.ranks import best_of
-from reviewcal_stan.inference.driver import Effort, infer
+from reviewcal_stan.fitting.inference import infer
 from reviewcal_stan.models import MODELS
-from reviewcal_stan.models.hierarchical import HIERARCHICAL
-from reviewcal_stan.models.ordinal import ORDINAL
+from reviewcal_stan.models.gaussian.hierarchical import HIERARCHICAL
+from reviewcal_stan.models.ordinal.declaration import ORDINAL
 from reviewcal_stan.reviews.design import Design
+from reviewcal_stan.sampling.retries import Effort
 from reviewcal_stan.studies.jensen import top_found
 from reviewcal_stan.support.arrays import FloatArray
 from reviewcal_stan.support.workers import parallel_map
@@ -61,8 +62,8 @@ def jensen() -> None:
 def _ordinal_and_map(seed: int) -> dict[str, float]:
     simulation = rc.simulate_jensen(seed=seed)
     reviews, truth = simulation.reviews, simulation.truth["quality"]
-    problem = ORDINAL.for_confidence(False).bind(reviews.design, reviews.scale, reviews.cells)
-    result = infer(problem, "nuts", np.random.SeedSequence(seed), REFIT)
+    bound = ORDINAL.for_confidence(False).bind(reviews.design, reviews.scale, reviews.cells)
+    _, result = infer(bound, "nuts", np.random.SeedSequence(seed), REFIT)
     estimates = {
         "ordinal": result.draws["latent_quality"].mean(axis=(0, 1), dtype=float),
         "map": rc.fit(reviews, model="jensen", method="closed-form").estimates.quality,
@@ -100,11 +101,10 @@ def _extra_reviews(seed: int) -> dict[str, float]:
 
     def wrong_after(chosen: np.ndarray) -> float:
         known, _ = design.split(spare & ~np.isin(design.paper, chosen[:EXTRA_REVIEWS]))
-        problem = HIERARCHICAL.for_confidence(False).bind(known, everything.scale, everything.cells)
-        draws = infer(
-            problem, "gibbs", np.random.SeedSequence(seed), Effort(2, 400, is_refit=True)
-        ).draws
-        return wrong(problem.estimates(draws).quality)
+        bound = HIERARCHICAL.for_confidence(False).bind(known, everything.scale, everything.cells)
+        effort = Effort(2, 400, is_refit=True)
+        draws = infer(bound, "gibbs", np.random.SeedSequence(seed), effort)[1].draws
+        return wrong(bound.estimates(draws).quality)
 
     before = wrong(papers["quality"].to_numpy())
     at_random = [wrong_after(rng.permutation(design.n_papers)) for _ in range(2)]

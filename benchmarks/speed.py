@@ -17,7 +17,7 @@ from cmdstanpy import CmdStanModel, compile_stan_file, write_stan_json
 from common import RESULTS, run_chosen, show
 
 import reviewcal_stan as rc
-from reviewcal_stan.models.bpb import BPB
+from reviewcal_stan.models.gaussian.bpb import BPB
 from reviewcal_stan.sampling import programs, toolchain
 from reviewcal_stan.sampling.diagnostics import ess_and_rhat
 from reviewcal_stan.sampling.draws import Draws
@@ -81,8 +81,8 @@ def peers() -> None:
         for seed in SEEDS:
             reviews = rc.simulate(papers=1420, reviewers=1100, confidence="none", seed=seed).reviews
             data = folder / "data.json"
-            problem = BPB.bind(reviews.design, reviews.scale, reviews.cells)
-            write_stan_json(str(data), problem.stan_data())
+            bound = BPB.bind(reviews.design, reviews.scale, reviews.cells)
+            write_stan_json(str(data), bound.stan_data())
             runs = {
                 "direct Stan": direct_stan(program, data, seed),
                 "our NUTS": ours(reviews, "nuts", seed),

@@ -11,7 +11,7 @@ from scipy.stats import kstest
 
 import reviewcal_stan as rc
 from reviewcal_stan.models import MODELS
-from reviewcal_stan.studies.validation import reliability_bins
+from reviewcal_stan.plots.studies import reliability_bins
 
 REPLICATES = {"gibbs": 300, "nuts": 100}
 BROKEN: dict[str, dict[str, Any]] = {

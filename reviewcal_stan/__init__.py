@@ -7,18 +7,17 @@
 """
 
 from . import plots
+from .api import Fit, fit, load
 from .decisions.orders import ranking_distance
 from .evaluation.comparison import compare
 from .evaluation.refits import leave_out_error
-from .fitting import fit
-from .inference.doctor import doctor
-from .posterior import Fit, load
+from .fitting.doctor import doctor
+from .fitting.simulation import Simulation, example, simulate, simulate_jensen
 from .readers import read_reviews
-from .reviews.table import Reviews
-from .simulation import Simulation, example, simulate, simulate_jensen
+from .reviews import Reviews
 from .studies.jensen import jensen_study
 from .studies.validation import reliability_study, sbc_study
-from .support.errors import ConvergenceWarning, InputError, ToolchainError
+from .support import ConvergenceWarning, InputError, ToolchainError
 
 __all__ = [
     "ConvergenceWarning",

@@ -1,82 +1,44 @@
-// The default model, on standardised scores:
-//   score ~ normal(quality + bias,
-//                  precision = base_precision * reviewer_precision * relative_confidence^power),
-//   quality ~ normal(quality_mean, paper_sd),  bias ~ normal(0, bias_sd),
-//   reviewer_precision ~ gamma(reviewer_similarity, reviewer_similarity).
-// Quality is integrated out; see functions/papers.stan.
-functions {
-  #include functions/papers.stan
-  #include functions/reviewers.stan
-}
+// It learns how much papers, biases and noise vary. Priors are relative to the scores' spread.
 data {
-  int<lower=1> n_papers;
-  int<lower=1> n_reviewers;
-  int<lower=1> n_reviews;
-  array[n_reviews] int<lower=1, upper=n_papers> paper;  // sorted
+  int<lower=1> n_papers, n_reviewers, n_reviews;
+  array[n_reviews] int<lower=1, upper=n_papers> paper;
   array[n_reviews] int<lower=1, upper=n_reviewers> reviewer;
-  array[n_papers + 1] int<lower=1> first_review;  // where each paper's reviews start
-  vector[n_reviews] score;  // standardised
-  vector<lower=0>[n_reviews] confidence;  // divided by its median
-  int<lower=0, upper=1> has_bias_sd;  // 0 fixes every bias at 0: the `uncalibrated` model
-  int<lower=0, upper=1> has_confidence_power;  // 0 when there is no confidence
-  vector[2] quality_mean_prior;  // normal: mean, sd
-  vector[2] paper_sd_prior;  // normal, cut at 0: mean, sd
-  vector[2 * has_bias_sd] bias_sd_prior;  // normal, cut at 0: mean, sd
-  vector[2] base_precision_prior;  // gamma: shape, rate
-  vector[2] reviewer_similarity_prior;  // lognormal: mean and sd of the log
-  vector[2 * has_confidence_power] confidence_power_prior;  // normal: mean, sd
-  vector[2] paper_sd_range;  // the support; MAP narrows it to hold the value fixed
-  vector[2] bias_sd_range;  // likewise
-  vector[2] reviewer_similarity_range;  // likewise
-  vector<lower=0>[n_reviewers] bias_information;  // helps the sampler; see functions/reviewers.stan
-  vector[n_reviewers] bias_pull;  // likewise
-  int<lower=0, upper=1> generate;  // whether to write quality and log_lik
+  vector[n_reviews] score;  // ten points, higher is better
+  vector<lower=0>[n_reviews] confidence;  // all 1 where there is none
 }
 transformed data {
-  vector[n_reviews] log_confidence = log(confidence);
+  real centre = mean(score);
+  real unit = sqrt(mean(square(score - centre)));
+  vector[n_reviews] relative_confidence = confidence / quantile(confidence, 0.5);
 }
 parameters {
+  vector[n_papers] quality;
+  vector[n_reviewers] bias;
+  vector<lower=0>[n_reviewers] reviewer_precision;  // a factor near 1
   real quality_mean;
-  real<lower=paper_sd_range[1], upper=paper_sd_range[2]> paper_sd;
-  vector<lower=bias_sd_range[1], upper=bias_sd_range[2]>[has_bias_sd] bias_sd;
-  real<lower=0> base_precision;
-  real<lower=reviewer_similarity_range[1], upper=reviewer_similarity_range[2]> reviewer_similarity;
-  vector[has_confidence_power] confidence_power;
-  vector[has_bias_sd * n_reviewers] bias_z;  // the biases, standardised
-  vector[n_reviewers] precision_z;  // sqrt(reviewer_similarity) * log(reviewer_precision)
+  real<lower=0> paper_sd, bias_sd, base_precision;
+  real<lower=10, upper=500> reviewer_similarity;
+  real confidence_power;
+}
+transformed parameters {
+  vector[n_reviews] precision = base_precision * reviewer_precision[reviewer]
+                                .* relative_confidence .^ confidence_power;
 }
 model {
-  vector[n_reviewers] reviewer_precision = exp(precision_z / sqrt(reviewer_similarity));
-  vector[n_reviews] precision = (base_precision * reviewer_precision)[reviewer];
-  vector[n_reviews] calibrated = score;
-  if (has_confidence_power) {
-    precision = precision .* exp(confidence_power[1] * log_confidence);
-    confidence_power ~ normal(confidence_power_prior[1], confidence_power_prior[2]);
-  }
-  if (has_bias_sd) {
-    calibrated = score - normal_bias_lp(bias_z, bias_sd[1], bias_information, bias_pull)[reviewer];
-    bias_sd ~ normal(bias_sd_prior[1], bias_sd_prior[2]);
-  }
-  quality_mean ~ normal(quality_mean_prior[1], quality_mean_prior[2]);
-  paper_sd ~ normal(paper_sd_prior[1], paper_sd_prior[2]);
-  base_precision ~ gamma(base_precision_prior[1], base_precision_prior[2]);
-  reviewer_similarity ~ lognormal(reviewer_similarity_prior[1], reviewer_similarity_prior[2]);
-  precision_z ~ scaled_log_gamma(reviewer_similarity);
-  target += scores_given_biases(calibrated, precision, quality_mean, inv_square(paper_sd),
-                                paper, first_review) - n_papers * log(paper_sd);
+  quality_mean ~ normal(centre, unit);
+  paper_sd ~ normal(0, unit);
+  bias_sd ~ normal(0, 0.5 * unit);
+  base_precision ~ gamma(1, 0.1 * square(unit));
+  reviewer_similarity ~ lognormal(2.3, 1);
+  confidence_power ~ normal(0, 0.5);
+  reviewer_precision ~ gamma(reviewer_similarity, reviewer_similarity);
+  quality ~ normal(quality_mean, paper_sd);
+  bias ~ normal(0, bias_sd);
+  score ~ normal(quality[paper] + bias[reviewer], inv_sqrt(precision));
 }
 generated quantities {
-  vector[generate * n_papers] quality;
-  vector[generate * n_reviews] log_lik;
-  if (generate) {
-    vector[n_reviews] calibrated = has_bias_sd
-        ? score - bias_at(bias_z, bias_sd[1], bias_information, bias_pull)[reviewer] : score;
-    vector[n_reviews] precision = base_precision
-        * exp(precision_z[reviewer] / sqrt(reviewer_similarity)
-              + sum(confidence_power) * log_confidence);
-    quality = quality_rng(calibrated, precision, quality_mean, inv_square(paper_sd),
-                          first_review);
-    log_lik = leave_one_out(calibrated, precision, quality_mean, inv_square(paper_sd),
-                            paper, first_review);
+  vector[n_reviews] log_lik;
+  for (n in 1:n_reviews) {
+    log_lik[n] = normal_lpdf(score[n] | quality[paper[n]] + bias[reviewer[n]], precision[n] ^ -0.5);
   }
 }

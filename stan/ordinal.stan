@@ -1,62 +1,63 @@
-// The robust ordinal model. With probability outlier_rate a review falls in any cell alike.
-// Otherwise it falls in the cell, between learned thresholds, that holds
-//   latent_quality + latent_bias + normal(0, noise),
-//   noise = latent_noise_sd * exp(noise_spread * noise_z) / relative_confidence^(power / 2).
-// latent_quality ~ normal(0, 1) sets the latent scale.
+// The robust ordinal model. With probability outlier_rate a review is any grade alike. Otherwise
+// it is the grade whose learned thresholds enclose latent_quality + latent_bias + noise.
 data {
-  int<lower=1> n_papers;
-  int<lower=1> n_reviewers;
-  int<lower=1> n_reviews;
-  int<lower=2> n_cells;
+  int<lower=1> n_papers, n_reviewers, n_reviews;
   array[n_reviews] int<lower=1, upper=n_papers> paper;
   array[n_reviews] int<lower=1, upper=n_reviewers> reviewer;
-  array[n_reviews] int<lower=1, upper=n_cells> cell;  // higher is better
-  vector<lower=0>[n_reviews] confidence;  // divided by its median
-  int<lower=0, upper=1> has_confidence_power;  // 0 when there is no confidence
-  vector[2] latent_bias_sd_prior;  // normal, cut at 0: mean, sd
-  vector[2] latent_noise_sd_prior;  // lognormal: mean and sd of the log
-  vector[2] noise_spread_prior;  // normal, cut at 0: mean, sd
-  vector[2] outlier_rate_prior;  // beta
-  vector[1] cell_share_prior;  // symmetric Dirichlet
-  vector[2 * has_confidence_power] confidence_power_prior;  // normal: mean, sd
+  vector[n_reviews] score;  // ten points, higher is better
+  vector<lower=0>[n_reviews] confidence;  // all 1 where there is none
 }
 transformed data {
-  vector[n_reviews] half_log_confidence = 0.5 * log(confidence);
-  real far = 1e4;  // stands for infinity at the open ends, where that would give NaN gradients
+  int n_cells = 0;  // a cell for each distinct score
+  vector[n_reviews] grade;
+  array[n_reviews] int cell;
+  for (n in sort_indices_asc(score)) {
+    n_cells += n_cells == 0 || score[n] > grade[n_cells];
+    grade[n_cells] = score[n];
+    cell[n] = n_cells;
+  }
+  vector[n_cells - 1] rise = grade[2:n_cells] - grade[1:n_cells - 1];
+  vector[n_reviews] relative_confidence = confidence / quantile(confidence, 0.5);
 }
 parameters {
-  real<lower=0> latent_bias_sd;
-  real<lower=0> latent_noise_sd;  // of a typical reviewer at the median confidence
-  real<lower=0> noise_spread;  // sd of log noise between reviewers
-  real<lower=0, upper=1> outlier_rate;
-  vector[has_confidence_power] confidence_power;
   vector[n_papers] latent_quality;
-  vector[n_reviewers] bias_z;  // bias, in standard deviations
-  vector[n_reviewers] noise_z;  // log noise, in standard deviations
-  simplex[n_cells] cell_share;  // how often a typical reviewer uses each cell
+  vector[n_reviewers] latent_bias, noise_z;
+  real<lower=0> latent_bias_sd, latent_noise_sd, noise_spread;
+  real<lower=0, upper=1> outlier_rate;
+  real confidence_power;
+  simplex[n_cells] cell_share;  // how often a typical reviewer uses each grade
 }
 transformed parameters {
   vector[n_cells - 1] threshold = sqrt(1 + square(latent_bias_sd) + square(latent_noise_sd))
                                   * inv_Phi(head(cumulative_sum(cell_share), n_cells - 1));
+  vector[n_reviews] log_lik;
+  {
+    vector[n_reviews] centre = latent_quality[paper] + latent_bias[reviewer];
+    vector[n_reviews] noise = latent_noise_sd * exp(noise_spread * noise_z[reviewer])
+                              ./ relative_confidence .^ (confidence_power / 2);
+    vector[n_reviews] inside = Phi((append_row(threshold, 1e4)[cell] - centre) ./ noise)
+                               - Phi((append_row(-1e4, threshold)[cell] - centre) ./ noise);
+    log_lik = log(outlier_rate / n_cells + (1 - outlier_rate) * inside);
+  }
 }
 model {
-  vector[n_cells] floors = append_row(-far, threshold);
-  vector[n_cells] ceilings = append_row(threshold, far);
-  vector[n_reviews] centre = latent_quality[paper] + (latent_bias_sd * bias_z)[reviewer];
-  vector[n_reviews] sharpness = (exp(-noise_spread * noise_z) / latent_noise_sd)[reviewer];
-  if (has_confidence_power) {
-    sharpness = sharpness .* exp(confidence_power[1] * half_log_confidence);
-    confidence_power ~ normal(confidence_power_prior[1], confidence_power_prior[2]);
-  }
-  latent_bias_sd ~ normal(latent_bias_sd_prior[1], latent_bias_sd_prior[2]);
-  latent_noise_sd ~ lognormal(latent_noise_sd_prior[1], latent_noise_sd_prior[2]);
-  noise_spread ~ normal(noise_spread_prior[1], noise_spread_prior[2]);
-  outlier_rate ~ beta(outlier_rate_prior[1], outlier_rate_prior[2]);
-  cell_share ~ dirichlet(rep_vector(cell_share_prior[1], n_cells));
+  latent_bias_sd ~ normal(0, 0.7);
+  latent_noise_sd ~ lognormal(-0.4, 0.7);
+  noise_spread ~ normal(0, 0.25);
+  outlier_rate ~ beta(1.5, 30);
+  confidence_power ~ normal(0, 0.5);
+  cell_share ~ dirichlet(rep_vector(2, n_cells));
   latent_quality ~ std_normal();
-  bias_z ~ std_normal();
+  latent_bias ~ normal(0, latent_bias_sd);
   noise_z ~ std_normal();
-  target += sum(log(outlier_rate / n_cells
-                    + (1 - outlier_rate) * (Phi((ceilings[cell] - centre) .* sharpness)
-                                            - Phi((floors[cell] - centre) .* sharpness))));
+  target += log_lik;
+}
+generated quantities {
+  vector[n_papers] quality;  // the score expected from an unbiased reviewer of typical noise
+  for (i in 1:n_papers) {
+    quality[i] = grade[1] + dot_product(rise, Phi((latent_quality[i] - threshold) / latent_noise_sd));
+  }
+  real total_sd = hypot(1, latent_noise_sd);
+  vector[n_reviewers] bias = latent_bias  // in points, at an average paper
+      * dot_product(rise, exp(-square(threshold / total_sd) / 2)) / (total_sd * sqrt(2 * pi()));
 }

@@ -2,7 +2,7 @@
 
 import matplotlib
 import pytest
-from support import DIRECT, uneven_reviews
+from helpers import uneven_reviews
 
 import reviewcal_stan as rc
 from reviewcal_stan.sampling import programs
@@ -13,7 +13,7 @@ matplotlib.use("Agg")
 @pytest.fixture(scope="session")
 def compiled():
     """Every program, compiled side by side rather than one test at a time."""
-    programs.compile_all([*programs.all_sources(), DIRECT])
+    programs.compile_all(programs.all_sources())
 
 
 @pytest.fixture(scope="session")

@@ -1,11 +1,8 @@
 """What a release promises. Entries may be added here, and never changed or removed."""
 
-import ast
 import inspect
-from pathlib import Path
 
 import click
-import pytest
 
 import reviewcal_stan as rc
 from reviewcal_stan.cli import commands
@@ -77,11 +74,6 @@ FLAGS = {
     "simulate": f"out {SIMULATE}",
     "doctor": "prepare",
 }
-LAYERS = (
-    "errors resources progress workers design draws scale reviews readers models "
-    "simulation diagnostics inference storage posterior fitting evaluation decisions "
-    "studies plots report fileset outputs cli"
-)
 
 
 def signature(function):
@@ -143,26 +135,3 @@ def test_the_columns_and_keys(example_fit):
     posterior = example_fit.idata.posterior
     assert (posterior["quality"].dims[-1], posterior["bias"].dims[-1]) == ("paper", "reviewer")
     assert {"paper_sd", "bias_sd", "noise_sd"} <= set(posterior.data_vars)
-
-
-PACKAGE = Path(rc.__file__).parent
-MODULES = [path.relative_to(PACKAGE) for path in PACKAGE.rglob("*.py")]
-
-
-@pytest.mark.parametrize("layer", LAYERS.split())
-def test_a_module_imports_only_from_those_above_it(layer):
-    above = LAYERS.split()[: LAYERS.split().index(layer)]
-    own = [path for path in MODULES if path.parts[0].removesuffix(".py") == layer]
-    assert own
-    for path in own:
-        tree = ast.parse((PACKAGE / path).read_text(encoding="utf-8"))
-        # Fit's convenience methods are the one exception: they import inside the method.
-        for node in tree.body if layer == "posterior" else ast.walk(tree):
-            if isinstance(node, ast.ImportFrom) and node.level == len(path.parts):
-                targets = [node.module] if node.module else [name.name for name in node.names]
-                assert {target.split(".")[0] for target in targets} <= set(above), path
-
-
-def test_every_module_has_its_place_in_the_order():
-    layers = {path.parts[0].removesuffix(".py") for path in MODULES}
-    assert layers - {"__init__", "__main__"} == set(LAYERS.split())

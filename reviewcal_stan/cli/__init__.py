@@ -3,8 +3,6 @@
 Exit status: 0 done, 2 bad input or usage, 3 written but not converged, 1 anything else.
 """
 
-from __future__ import annotations
-
 import io
 import signal
 import sys
@@ -14,12 +12,13 @@ from typing import NoReturn
 
 import click
 
-from ..support.errors import ConvergenceWarning, InputError, ToolchainError
-from .comparing import compare
-from .deciding import decide, fit
+from ..support import ConvergenceWarning, InputError, ToolchainError
+from .compare import compare
+from .decide import decide
 from .doctor import doctor
-from .reading import read
-from .simulating import simulate
+from .fit import fit
+from .read import read
+from .simulate import simulate
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

@@ -2,7 +2,7 @@
 
 import click
 
-from ..inference.doctor import doctor as report
+from ..fitting.doctor import doctor as report
 
 
 @click.command()

@@ -1,11 +1,10 @@
 """Flags and printing that several commands share."""
 
-from __future__ import annotations
-
 import shutil
 import sys
 import textwrap
 from collections.abc import Callable, Iterable
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +27,22 @@ def together(*decorators: Decorator) -> Decorator:
     return apply
 
 
+def bundle(name: str, build: Callable[..., object], *flags: Decorator) -> Decorator:
+    """Flags that reach the command as one argument, `name`, which `build` makes from them."""
+
+    def apply(command: Callable[..., Any]) -> Callable[..., Any]:
+        names = [str(flag.name) for flag in click.command()(together(*flags)(lambda: 0)).params]
+
+        @wraps(command)
+        def bundled(**given: object) -> object:
+            built = build(**{each: given.pop(each) for each in names})
+            return command(**given, **{name: built})
+
+        return together(*flags)(bundled)
+
+    return apply
+
+
 def out_option(
     default: str | None, text: str = "The folder to write to.", metavar: str = "DIR"
 ) -> Decorator:
@@ -35,9 +50,6 @@ def out_option(
     return click.option(
         "--out", type=path, default=default, show_default=True, metavar=metavar, help=text
     )
-
-
-SAMPLING = ("seed", "draws", "chains")
 
 
 def sampling_options(chains: int) -> Decorator:
@@ -48,10 +60,6 @@ def sampling_options(chains: int) -> Decorator:
         click.option("--draws", type=int, help="Draws a chain.  [default: as many as needed]"),
         click.option("--chains", default=chains, show_default=True, help="Independent runs."),
     )
-
-
-def take(options: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
-    return {name: options.pop(name) for name in names}
 
 
 def tell(*paragraphs: Iterable[str]) -> None:

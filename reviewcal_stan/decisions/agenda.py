@@ -1,24 +1,21 @@
 """A fit and the chair's rules become the table of papers and the summary of the decision."""
 
-from __future__ import annotations
-
-import warnings
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..posterior import Fit
-from ..sampling.draws import pooled, ranked_quality
-from ..support.arrays import FloatArray, IntArray
-from ..support.errors import ConvergenceWarning
+from ..posterior import Posterior
+from ..sampling.draws import pooled
+from ..support import FloatArray, IntArray
 from . import ranks
+from .cut import Cut, Pool
 from .explanations import INTERVAL, parts, with_failure
 from .flags import flag_text
 from .lottery import Lottery
 from .orders import merit_of
-from .rules import Pool, Rules
+from .rule import acceptance_probability, expected_wrong
 from .verdict import verdict
 
 MEANING = (
@@ -32,33 +29,23 @@ WHOLE_NUMBERS = ("n_reviews", "raw_rank", "rank", "rank_low", "rank_high", "revi
 
 
 class Agenda:
-    def __init__(self, fit: Fit, rules: Rules) -> None:
-        self.fit, self.rules, self.reviews = fit, rules, fit.reviews
-        self.has_probabilities = bool(rules.pools) and not fit.is_point
-        self.has_lottery = rules.lottery and self.has_probabilities
-        self.lottery_seed = fit.record["seed"] if rules.lottery_seed is None else rules.lottery_seed
+    def __init__(self, fit: Posterior, cut: Cut) -> None:
+        self.fit, self.cut, self.reviews = fit, cut, fit.reviews
+        self.has_probabilities = bool(cut.pools) and not fit.is_point
+        self.has_lottery = cut.lottery and self.has_probabilities
+        self.lottery_seed = fit.provenance.seed if cut.lottery_seed is None else cut.lottery_seed
         self._twins = fit.reviews.design.twins
-
-    @classmethod
-    def for_python(cls, fit: Fit, *options: Any) -> Agenda:
-        """With the warnings that the command line prints in its summary."""
-        rules = Rules.of(fit.reviews, *options)
-        if fit.failure:
-            warnings.warn(fit.failure, ConvergenceWarning, stacklevel=4)
-        if fit.is_point and rules.lottery:
-            warnings.warn(POINT_NOTE, stacklevel=4)
-        return cls(fit, rules)
 
     def _merit_draws(self, members: IntArray | None = None) -> FloatArray:
         """(draw, paper), higher better; a copy only where one is needed."""
-        draws = pooled(ranked_quality(self.fit.draws))
+        draws = pooled(self.fit.draws[self.fit.model.ranked_by])
         if members is not None and len(members) < self.reviews.n_papers:
             draws = draws.take(members, axis=1)
         return -draws if self.reviews.scale.lower_is_better else draws
 
     def _fixed(self) -> FloatArray:
         """1 or 0 for the papers already decided, NaN for the rest; over all listed papers."""
-        decided = self.rules.decided
+        decided = self.cut.decided
         return np.array([decided.get(paper, np.nan) for paper in self.reviews.papers.index], float)
 
     @cached_property
@@ -67,8 +54,8 @@ class Agenda:
         if not self.has_probabilities:
             return np.full(len(self.reviews.papers), np.nan)
         chance = self._fixed()
-        for pool in self.rules.pools:
-            share = ranks.acceptance_probability(self._merit_draws(pool.members), pool.open_places)
+        for pool in self.cut.pools:
+            share = acceptance_probability(pool.rule, self._merit_draws(pool.members))
             chance[pool.members] = ranks.shared_by_twins(share, self._twins[pool.members])
         return chance
 
@@ -102,7 +89,7 @@ class Agenda:
 
     @cached_property
     def papers(self) -> pd.DataFrame:
-        listed, (low, high) = self.reviews.papers, self.rules.discuss
+        listed, (low, high) = self.reviews.papers, self.cut.discuss
         table = self._estimates().reindex(listed.index).fillna({"n_reviews": 0})
         expected_rank, flags = table.pop("expected_rank"), table.pop("flags").fillna("no reviews")
         chance, fixed = self.p_accept, self._fixed()
@@ -119,7 +106,7 @@ class Agenda:
         table["review_priority"] = (
             table["review_gain"].where(gain > 0).rank(ascending=False, method="min")
         )
-        if self.rules.decided:
+        if self.cut.decided:
             table["decided"] = decided
         if self.has_lottery:
             table = table.assign(**self._lottery_columns())
@@ -145,10 +132,10 @@ class Agenda:
             (
                 pool,
                 Lottery.of(
-                    self._merit_draws(pool.members), self._twins[pool.members], pool.open_places
+                    self._merit_draws(pool.members), self._twins[pool.members], pool.rule.places
                 ),
             )
-            for pool in self.rules.pools
+            for pool in self.cut.pools
             if len(pool.members)
         ]
 
@@ -171,27 +158,25 @@ class Agenda:
             "lottery_result": np.select([funded, known], ["funded", "not funded"], ""),
         }
 
-    def _expected_wrong(self) -> float:
-        """If the open places go to the best-ranked papers: wrongly in, plus wrongly out."""
-        merit, wrong = merit_of(self.fit), 0.0
-        for pool in self.rules.pools:
-            chosen = ranks.best_of(merit[pool.members], pool.open_places)
-            chance = self.p_accept[pool.members]
-            wrong += float((chosen * (1 - chance) + (1 - chosen) * chance).sum())
-        return wrong
+    def _expected_wrong(self, merit: FloatArray) -> float:
+        """If the open places go by this order of merit."""
+        return sum(
+            expected_wrong(pool.rule.choose(merit[pool.members]), self.p_accept[pool.members])
+            for pool in self.cut.pools
+        )
 
     @cached_property
     def summary(self) -> dict[str, Any]:
-        rules, fit = self.rules, self.fit
+        cut, fit = self.cut, self.fit
         summary: dict[str, Any] = {
-            "places": sum(pool.places for pool in rules.pools) if rules.pools else None,
-            "places_by_track": {p.track: p.places for p in rules.pools if p.track is not None},
-            "already_accepted": sum(rules.decided.values()),
-            "already_rejected": len(rules.decided) - sum(rules.decided.values()),
-            "discuss": list(rules.discuss),
+            "places": sum(pool.places for pool in cut.pools) if cut.pools else None,
+            "places_by_track": {p.track: p.places for p in cut.pools if p.track is not None},
+            "already_accepted": sum(cut.decided.values()),
+            "already_rejected": len(cut.decided) - sum(cut.decided.values()),
+            "discuss": list(cut.discuss),
             "groups": None,
             "expected_wrong_decisions": None,
-            **verdict(fit, rules.pools),
+            **verdict(fit, cut.pools),
             "lottery": None,
             "converged": not fit.failure,
             "notes": [*filter(None, [fit.failure]), POINT_NOTE if fit.is_point else MEANING],
@@ -201,7 +186,7 @@ class Agenda:
             summary["groups"] = {
                 n: int((group == n).sum()) for n in ("accept", "discuss", "reject")
             }
-            summary["expected_wrong_decisions"] = self._expected_wrong()
+            summary["expected_wrong_decisions"] = self._expected_wrong(merit_of(fit))
         if self.has_lottery:
             draws = [
                 {

@@ -1,29 +1,26 @@
 """Why a paper moved, review by review and reviewer by reviewer."""
 
-from __future__ import annotations
-
 import numpy as np
 import pandas as pd
 
-from ..posterior import Fit
+from ..posterior import Posterior
 from ..sampling.draws import pooled
-from ..support.arrays import FloatArray
-from ..support.errors import InputError
+from ..support import FloatArray, InputError
 from .ranks import describe, shared_by_twins
 
 INTERVAL = (0.05, 0.95)
 
 
-def with_failure(table: pd.DataFrame, fit: Fit) -> pd.DataFrame:
+def with_failure(table: pd.DataFrame, fit: Posterior) -> pd.DataFrame:
     """A fit that did not converge says so on every row."""
     return table.assign(warning=fit.failure) if fit.failure else table
 
 
-def mean_bias(fit: Fit) -> FloatArray:
+def mean_bias(fit: Posterior) -> FloatArray:
     return fit.draws["bias"].mean(axis=(0, 1), dtype=float)
 
 
-def parts(fit: Fit) -> pd.DataFrame:
+def parts(fit: Posterior) -> pd.DataFrame:
     """By paper: the raw mean, three moves, and the quality to which they add up.
 
     `bias` takes the reviewers' biases out of the plain mean. `weighting` goes from there to the
@@ -44,13 +41,13 @@ def parts(fit: Fit) -> pd.DataFrame:
     return pd.DataFrame(columns, index=fit.reviews.paper_ids)
 
 
-def explain(fit: Fit, paper: str) -> pd.Series:
+def explain(fit: Posterior, paper: str) -> pd.Series:
     if str(paper) not in fit.reviews.paper_ids:
         raise InputError(f'No paper "{paper}" has a review. fit.papers() lists the ids.')
     return parts(fit).loc[str(paper)]
 
 
-def review_table(fit: Fit) -> pd.DataFrame:
+def review_table(fit: Posterior) -> pd.DataFrame:
     table = fit.reviews.to_frame()[["paper", "reviewer", "score", "confidence"]].copy()
     table["bias"] = mean_bias(fit)[fit.reviews.design.reviewer]
     table["calibrated_score"] = table["score"] - table["bias"]
@@ -60,7 +57,7 @@ def review_table(fit: Fit) -> pd.DataFrame:
     return with_failure(table, fit)
 
 
-def reviewer_table(fit: Fit) -> pd.DataFrame:
+def reviewer_table(fit: Posterior) -> pd.DataFrame:
     design = fit.reviews.design
     bias, *uncertainty = describe(pooled(fit.draws["bias"]), *INTERVAL)
     sd, low, high = np.full((3, len(bias)), np.nan) if fit.is_point else uncertainty
@@ -81,7 +78,7 @@ def reviewer_table(fit: Fit) -> pd.DataFrame:
     return with_failure(pd.DataFrame(table), fit)
 
 
-def _difference_from_co_reviewers(fit: Fit) -> tuple[FloatArray, FloatArray]:
+def _difference_from_co_reviewers(fit: Posterior) -> tuple[FloatArray, FloatArray]:
     """Each reviewer's mean difference from others on the same papers, and its standard error."""
     design = fit.reviews.design
     others = design.paper_load[design.paper] - 1

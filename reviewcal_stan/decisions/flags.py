@@ -1,11 +1,9 @@
 """Things about a paper's reviews that its probability hides."""
 
-from __future__ import annotations
-
 import numpy as np
 
-from ..posterior import Fit
-from ..support.arrays import BoolArray
+from ..posterior import Posterior
+from ..support import BoolArray
 
 MEANINGS = {
     "few reviews": "One review, or two where most papers have more.",
@@ -16,7 +14,7 @@ MEANINGS = {
 }
 
 
-def paper_flags(fit: Fit) -> dict[str, BoolArray]:
+def paper_flags(fit: Posterior) -> dict[str, BoolArray]:
     """For each flag of `MEANINGS`, which papers have it."""
     design, span = fit.reviews.design, fit.reviews.scale.span
     load, starts = design.paper_load, design.first_review[:-1]
@@ -39,7 +37,7 @@ def paper_flags(fit: Fit) -> dict[str, BoolArray]:
     }
 
 
-def flag_text(fit: Fit) -> list[str]:
+def flag_text(fit: Posterior) -> list[str]:
     flags = paper_flags(fit)
     return [
         "; ".join(name for name, raised in zip(flags, row, strict=True) if raised)

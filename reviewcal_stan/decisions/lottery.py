@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..support.arrays import BoolArray, FloatArray, IntArray
+from ..support import BoolArray, FloatArray, IntArray
 from .ranks import describe, rank_draws, shared_by_twins
 
 

@@ -1,28 +1,27 @@
 """The order of merit of a fit, and how two orders differ."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np
 import pandas as pd
 
-from ..posterior import Fit
+from ..posterior import Posterior
 from ..sampling.draws import pooled
-from ..support.arrays import FloatArray
-from ..support.errors import InputError
-from .ranks import best_of, rank_of, shared_by_twins
-from .rules import Pool
+from ..sampling.parameters import QUALITY
+from ..support import FloatArray, InputError
+from .cut import Pool
+from .ranks import rank_of, shared_by_twins
 
 
-def merit_of(fit: Fit) -> FloatArray:
+def merit_of(fit: Posterior) -> FloatArray:
     """What `rank` orders: the quality, or the latent quality if there is one. Higher is better."""
-    latent = fit.draws.get("latent_quality")
-    mean = fit.estimates.quality if latent is None else pooled(latent).mean(axis=0, dtype=float)
+    mean = fit.estimates.quality
+    if fit.model.ranked_by != QUALITY.name:
+        mean = pooled(fit.draws[fit.model.ranked_by]).mean(axis=0, dtype=float)
     return fit.reviews.scale.sign * shared_by_twins(mean, fit.reviews.design.twins)
 
 
-def ranking_distance(first: Fit, second: Fit) -> pd.Series:
+def ranking_distance(first: Posterior, second: Posterior) -> pd.Series:
     """For each k, how many of one fit's top k papers are not in the other's (Ge et al., eq. 16).
 
     Ties are broken by the paper's id.
@@ -41,6 +40,6 @@ def swaps(first: FloatArray, second: FloatArray, pools: list[Pool]) -> int:
     """How many places go to other papers under the second order of merit than under the first."""
     moved = 0.0
     for pool in pools:
-        one, other = (best_of(merit[pool.members], pool.open_places) for merit in (first, second))
+        one, other = (pool.rule.choose(merit[pool.members]) for merit in (first, second))
         moved += np.abs(one - other).sum() / 2
     return math.ceil(moved - 1e-9)

@@ -1,25 +1,13 @@
 """Probabilities and ranks from draws. Higher is better throughout."""
 
-from __future__ import annotations
-
 import numpy as np
 from scipy.special import ndtr, ndtri, owens_t
 
-from ..support.arrays import FloatArray, IntArray
+from ..support import FloatArray, IntArray
 from ..support.workers import cores, thread_map
 
 ROWS = 64
 COLUMNS = 512
-
-
-def acceptance_probability(quality: FloatArray, places: int) -> FloatArray:
-    """Share of draws in which each paper is among the best `places`; `quality` is (draw, paper)."""
-    draws, papers = quality.shape
-    wins = np.zeros(papers)
-    for start in range(0, draws if places else 0, ROWS):
-        best = np.argpartition(-quality[start : start + ROWS], places - 1, axis=1)[:, :places]
-        wins += np.bincount(best.ravel(), minlength=papers)
-    return wins / draws
 
 
 def rank_draws(quality: FloatArray) -> IntArray:

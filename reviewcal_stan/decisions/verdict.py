@@ -1,25 +1,20 @@
 """Does calibration help here? Only if biases improve prediction and also change a decision."""
 
-from __future__ import annotations
-
 from typing import Any
 
-import numpy as np
-
-from ..posterior import Fit
-from ..support.arrays import FloatArray
-from ..support.text import count_of
+from ..posterior import Posterior
+from ..support import count_of
+from .cut import Pool
 from .explanations import parts
 from .orders import merit_of, swaps
-from .rules import Pool
 
 
-def verdict(fit: Fit, pools: list[Pool]) -> dict[str, Any]:
+def verdict(fit: Posterior, pools: list[Pool]) -> dict[str, Any]:
     sign, split = fit.reviews.scale.sign, parts(fit)
     quality, bias = (sign * split[name].to_numpy() for name in ("quality", "bias"))
     # Undo the bias part of each explanation, as far as shrinkage let it through. A part that all
     # papers share, as when everybody reviews everything, changes no order.
-    without_bias = quality - _share_kept(fit) * (bias - bias.mean())
+    without_bias = quality - fit.bound.share_kept(fit.draws) * (bias - bias.mean())
     changed = swaps(quality, without_bias, pools) if pools else None
     from_raw = swaps(merit_of(fit), sign * split["raw_mean"].to_numpy(), pools) if pools else None
     label, text = _wording(fit, changed, from_raw)
@@ -31,33 +26,21 @@ def verdict(fit: Fit, pools: list[Pool]) -> dict[str, Any]:
     }
 
 
-def _share_kept(fit: Fit) -> FloatArray:
-    """How much of a shift in a paper's scores survives shrinkage: 1 less its relative variance."""
-    load = fit.reviews.design.paper_load
-    prior = fit.problem.model.priors.get("quality")
-    if (prior and prior.family == "flat") or fit.record["method"] == "closed-form":
-        return np.ones(len(load))
-    paper, noise = (float(fit.draws[name].mean()) ** 2 for name in ("paper_sd", "noise_sd"))
-    return paper / (paper + noise / load)
-
-
-def _wording(fit: Fit, changed: int | None, from_raw: int | None) -> tuple[str, str]:
-    check = fit.record["bias_check"]
+def _wording(fit: Posterior, changed: int | None, from_raw: int | None) -> tuple[str, str]:
+    check = fit.provenance.bias_check
     if check is None:
         return "not checked", (
             "Closed-form estimates skip the check of whether calibration helps. "
             "Fit the default model, or run `reviewcal compare`."
         )
-    evidence = (
-        f"log probability {check['gain']:+.3f} a review, standard error {check['gain_se']:.3f}"
-    )
-    if not check["improves_prediction"]:
+    evidence = f"log probability {check.gain:+.3f} a review, standard error {check.gain_se:.3f}"
+    if not check.improves_prediction:
         return "no clear gain", (
             f"Allowing for reviewer bias does not clearly improve the prediction of held-out "
             f"reviews ({evidence}). Consider deciding on raw scores, which are easier to defend."
         )
     gain = f"Allowing for reviewer bias improves the prediction of held-out reviews ({evidence})"
-    if not fit.problem.model.removes_bias:
+    if not fit.model.removes_bias:
         return "reviewers differ", f"{gain}, but this model removes no bias. Fit the default model."
     if changed is None:
         return "reviewers differ", f"{gain}. Give --accept to see whether that changes a decision."

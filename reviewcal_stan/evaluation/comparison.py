@@ -1,7 +1,6 @@
 """One table of models, scored on the same held-out reviews."""
 
-from __future__ import annotations
-
+import math
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,19 +8,24 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..fitting import require_rankable
-from ..inference.driver import POINT_METHODS, Effort, check_method, prepare
+from ..fitting.fit import require_rankable
+from ..fitting.inference import check_method, prepare
 from ..models import MODELS, model_named
-from ..models.base import Model
-from ..models.hierarchical import HIERARCHICAL, UNCALIBRATED
-from ..reviews.table import Reviews
-from ..support.arguments import require_whole
-from ..support.arrays import BoolArray
-from ..support.errors import ConvergenceWarning, InputError, ToolchainError
-from ..support.text import count_of
+from ..models.base import POINT_METHODS, Model
+from ..models.gaussian.hierarchical import HIERARCHICAL, UNCALIBRATED
+from ..reviews import Reviews
+from ..sampling.retries import Effort
+from ..support import (
+    BoolArray,
+    ConvergenceWarning,
+    InputError,
+    ToolchainError,
+    count_of,
+    require_whole,
+)
 from ..support.workers import parallel_map
 from . import refits, splits
-from .scores import paired_gain
+from .scores import measures, paired_gain
 
 SPLITS = ("holdout", "kfold", "loo")
 LEAST_TEST_REVIEWS = 200
@@ -166,7 +170,8 @@ def _entries(reviews: Reviews, names: str | Iterable[str] | None) -> tuple[list[
 
 def _joined(results: list[refits.Scored], testable: BoolArray) -> refits.Scored:
     test = pd.concat([each.test for each in results]).sort_index()
-    train = pd.DataFrame([each.train for each in results]).mean()
+    each = pd.DataFrame([result.train for result in results])
+    train = {"npll": each["npll"].mean(), "rmse": math.sqrt((each["rmse"] ** 2).mean())}
     return refits.Scored(train, test[testable[test.index]], all(r.converged for r in results))
 
 
@@ -185,7 +190,10 @@ def _pareto_is_sound(entries: list[Entry], scored: list[refits.Scored], notes: l
 
 
 def _merit(result: refits.Scored, by_error: bool) -> np.ndarray:
-    return (-result.test["squared_error"] if by_error else result.test["log_mass"]).to_numpy()
+    test = result.test
+    return (
+        -((test["score"] - test["predicted"]) ** 2) if by_error else test["log_mass"]
+    ).to_numpy()
 
 
 def _tabulate(
@@ -200,18 +208,18 @@ def _tabulate(
     best, best_result = ranked[0]
     rows = []
     for entry, result in ranked:
-        train, test = result.train, result.test.mean()
+        train, test = result.train, measures(result.test)
         gap = paired_gain(_merit(best_result, entry.is_point), _merit(result, entry.is_point))
         rows.append(
             {
                 "model": entry.model.name,
                 "method": entry.method,
-                "npll_train": -train["log_density"],
-                "npll_test": -test["log_density"],
-                "npll_mass_test": -test["log_mass"],
-                "rmse_train": np.sqrt(train["squared_error"]),
-                "rmse_test": np.sqrt(test["squared_error"]),
-                "rmse_star_test": np.sqrt(test["squared_error_star"]),
+                "npll_train": train["npll"],
+                "npll_test": test["npll"],
+                "npll_mass_test": test["npll_mass"],
+                "rmse_train": train["rmse"],
+                "rmse_test": test["rmse"],
+                "rmse_star_test": test["rmse_star"],
                 "difference": gap[0],
                 "difference_se": gap[1],
                 "compared_by": "squared error" if entry.is_point else "mass",

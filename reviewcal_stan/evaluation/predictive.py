@@ -1,66 +1,68 @@
 """The tree on which ArviZ's `loo`, `compare` and `loo_pit` work."""
 
-from __future__ import annotations
-
 import warnings
+from collections.abc import Iterator
 
 import numpy as np
 import xarray as xr
 
-from ..models.base import BayesianProblem
-from ..posterior import Fit
+from ..models.base import BoundBayesian
+from ..posterior import Posterior
+from ..posterior.storage import draws_dataset, sampled_groups
 from ..sampling.draws import Block, Draws, blocks, gather, shape_of, thinned
-from ..storage import draws_dataset
-from ..support.arguments import require_whole
-from ..support.errors import InputError
-from ..support.text import count_of
+from ..support import FloatArray, InputError, IntArray, count_of, require_whole
 
 # Draws are thinned to about this many draws times reviews, but to no fewer than LEAST_DRAWS.
 MOST_VALUES = 40_000_000
 LEAST_DRAWS = 500
 
 
-def affordable(problem: BayesianProblem, draws: Draws) -> Draws:
-    total = max(LEAST_DRAWS, MOST_VALUES // (len(problem.raw) * problem.prediction_cost))
+def affordable(bound: BoundBayesian, draws: Draws) -> Draws:
+    total = max(LEAST_DRAWS, MOST_VALUES // (len(bound.raw) * bound.prediction_cost))
     return thinned(draws, max(1, total // shape_of(draws)[0]))
 
 
-def predictive_tree(fit: Fit, most: int | None) -> xr.DataTree:
-    problem = fit.problem
-    if fit.is_point or not isinstance(problem, BayesianProblem):
+def prediction_tree(
+    draws: Draws, predicted: Iterator[Block], observed: FloatArray, rows: IntArray
+) -> xr.DataTree:
+    """Join blocks whose keys are "group/variable", for the reviews in these rows."""
+    groups: dict[str, Draws] = {}
+    for key, values in gather(draws, predicted).items():
+        group, name = key.split("/")
+        groups.setdefault(group, {})[name] = values
+    datasets = {group: draws_dataset(each) for group, each in groups.items()}
+    datasets["observed_data"] = xr.Dataset({"score": ("review", observed)})
+    return xr.DataTree.from_dict({n: d.assign_coords(review=rows) for n, d in datasets.items()})
+
+
+def predictive_tree(fit: Posterior, most: int | None) -> xr.DataTree:
+    bound = fit.bound
+    if fit.is_point or not isinstance(bound, BoundBayesian):
         raise InputError(
             "A point estimate has no predictive distribution. Fit by nuts or gibbs, or use compare."
         )
     if most is not None:
         require_whole("draws", most, 1)
-    draws = thinned(fit.draws, most) if most else affordable(problem, fit.draws)
-    rows = np.flatnonzero(problem.can_leave_out)
+    draws = thinned(fit.draws, most) if most else affordable(bound, fit.draws)
+    rows = np.flatnonzero(bound.can_leave_out)
     if not len(rows):
         raise InputError("Every paper has one review, which this model cannot predict.")
-    if lone := len(problem.raw) - len(rows):
+    if lone := len(bound.raw) - len(rows):
         warnings.warn(
             f"Left out: {count_of(lone, 'review')}. Under a flat prior on quality, nothing "
             "predicts a paper's only review.",
             stacklevel=3,
         )
-    rng = np.random.default_rng(fit.record["seed"])
+    rng = np.random.default_rng(fit.provenance.seed)
 
     def predict(block: Block) -> Block:
-        prediction = problem.leave_one_out(block, rng)
+        prediction = bound.leave_one_out(block, rng)
         return {
-            "log_likelihood": prediction.log_likelihood(),
-            "posterior_predictive": prediction.sample(rng),
+            "log_likelihood/score": prediction.log_likelihood(),
+            "posterior_predictive/score": prediction.sample(rng),
         }
 
-    width = len(problem.raw) * problem.prediction_cost
-    groups = {
-        name: draws_dataset({"score": values}, fit.reviews).assign_coords(review=rows)
-        for name, values in gather(draws, map(predict, blocks(draws, width))).items()
-    }
-    groups["posterior"] = draws_dataset(draws, fit.reviews)
-    observed = problem.observed[rows]
-    groups["observed_data"] = xr.Dataset({"score": ("review", observed)}, {"review": rows})
-    if "sample_stats" in fit.idata.children:
-        stats = {str(n): v.to_numpy() for n, v in fit.idata["sample_stats"].data_vars.items()}
-        groups["sample_stats"] = draws_dataset(thinned(stats, shape_of(draws)[1]), fit.reviews)
-    return xr.DataTree.from_dict(groups)
+    parts = blocks(draws, len(bound.raw) * bound.prediction_cost)
+    tree = prediction_tree(draws, map(predict, parts), bound.observed[rows], rows)
+    stats = fit.sampler_stats and thinned(fit.sampler_stats, shape_of(draws)[1])
+    return xr.DataTree.from_dict(tree.to_dict(relative=True) | sampled_groups(fit, draws, stats))

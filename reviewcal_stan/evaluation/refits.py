@@ -1,25 +1,21 @@
 """Fitting one model to part of the reviews, and scoring it on the rest."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from ..fitting import require_rankable
-from ..inference.driver import POINT_METHODS, Effort, Inference, infer
+from ..fitting.fit import require_rankable
+from ..fitting.inference import infer
 from ..models import model_named
-from ..models.base import BayesianProblem, Model
-from ..reviews.design import Design
-from ..reviews.scale import Cells, Scale
-from ..reviews.table import Reviews
+from ..models.base import POINT_METHODS, BoundBayesian, BoundModel, Model
+from ..reviews import Cells, Design, Reviews, Scale
 from ..sampling.draws import thinned
-from ..support.arguments import require_whole
-from ..support.arrays import BoolArray, IntArray
-from ..support.errors import InputError
+from ..sampling.retries import Effort
+from ..sampling.target import Run
+from ..support import BoolArray, InputError, IntArray, require_whole
 from ..support.workers import parallel_map
-from .scores import score_draws, score_loo, score_point
+from .scores import measures, score_draws, score_loo, score_point
 
 TRAINING_DRAWS = 100  # a chain; enough for the in-sample figures
 
@@ -40,54 +36,51 @@ class Refit:
 
 @dataclass(frozen=True, eq=False)
 class Scored:
-    train: pd.Series  # means over the training reviews
+    train: dict[str, float]  # the measures on the training reviews
     test: pd.DataFrame  # indexed by review
     converged: bool
 
 
-def fit_to(task: Refit, reviews: Design) -> Inference:
-    problem = task.model.bind(reviews, task.scale, task.cells)
-    return infer(problem, task.method, np.random.SeedSequence(task.seed), task.effort)
+def fit_to(task: Refit, reviews: Design) -> tuple[BoundModel, Run]:
+    bound = task.model.bind(reviews, task.scale, task.cells)
+    return infer(bound, task.method, np.random.SeedSequence(task.seed), task.effort)
 
 
 def run(task: Refit) -> Scored:
     design = task.design
     train, test = (design, design) if task.held_out is None else design.split(task.held_out)
-    result = fit_to(task, train)
-    problem, draws = result.problem, result.draws
+    bound, result = fit_to(task, train)
+    draws = result.draws
     if task.method in POINT_METHODS:
-        in_sample = score_point(problem, draws, train)
+        in_sample = score_point(bound, draws, train)
         if task.held_out is None:
             rows = np.flatnonzero(design.paper_load[design.paper] > 1)
-            errors = refit_errors(task, list(rows[:, None]))
-            scored = pd.DataFrame({"squared_error": errors**2}).reindex(columns=in_sample.columns)
+            scored = refit_each(task, list(rows[:, None]))
         else:
-            scored = score_point(problem, draws, test)
+            scored = score_point(bound, draws, test)
     else:
-        assert isinstance(problem, BayesianProblem)
-        in_sample = score_draws(problem, thinned(draws, TRAINING_DRAWS), train)
+        assert isinstance(bound, BoundBayesian)
+        in_sample = score_draws(bound, thinned(draws, TRAINING_DRAWS), train)
         if task.held_out is None:
-            scored = score_loo(problem, draws, np.random.default_rng(task.seed))
+            scored = score_loo(bound, draws, np.random.default_rng(task.seed))
         else:
-            scored = score_draws(problem, draws, test)
+            scored = score_draws(bound, draws, test)
     if task.held_out is not None:
         scored.index = np.flatnonzero(task.held_out)
-    return Scored(in_sample.mean(), scored, result.diagnosis.converged)
+    return Scored(measures(in_sample), scored, result.diagnosis.converged)
 
 
-def refit_errors(task: Refit, groups: list[IntArray]) -> pd.Series:
-    """Score less prediction, by review, refitting without each group of reviews in turn."""
-    design, errors = task.design, []
+def refit_each(task: Refit, groups: list[IntArray]) -> pd.DataFrame:
+    """Point predictions, by review, refitting without each group of reviews in turn."""
+    design, tables = task.design, []
     for rows in groups:
         held_out = np.zeros(len(design), bool)
         held_out[rows] = True
         train, test = design.split(held_out)
-        if len(test):
-            result = fit_to(task, train)
-            scored = rows[np.isin(design.paper[rows], design.paper[~held_out], kind="table")]
-            error = test.score - result.problem.expected_score(result.draws, test)
-            errors.append(pd.Series(error, index=scored))
-    return pd.concat(errors) if errors else pd.Series(dtype=float)
+        bound, result = fit_to(task, train)
+        scored = rows[np.isin(design.paper[rows], design.paper[~held_out], kind="table")]
+        tables.append(score_point(bound, result.draws, test).set_axis(scored))
+    return pd.concat(tables)
 
 
 def leave_out_error(
@@ -106,7 +99,7 @@ def leave_out_error(
     random `most` of them. A reviewer who is left out is predicted by the paper's quality alone.
     """
     design, declared = require_rankable(reviews).design, model_named(model)
-    if declared.closed_form is None:
+    if "closed-form" not in declared.methods:
         raise InputError(f'The model "{model}" has no closed form to refit. Use compare for it.')
     if leave not in ("review", "reviewer"):
         raise InputError(f'leave is "review" or "reviewer", not "{leave}".')
@@ -121,7 +114,8 @@ def leave_out_error(
     task = Refit(declared, "closed-form", design, reviews.scale, reviews.cells, Effort(), (seed,))
 
     def batch_errors(batch: IntArray) -> pd.Series:
-        return refit_errors(task, [np.flatnonzero(owner == each) for each in batch])
+        scored = refit_each(task, [np.flatnonzero(owner == each) for each in batch])
+        return scored["score"] - scored["predicted"]
 
     batches = np.array_split(chosen, -(-len(chosen) // 50))
     errors = parallel_map(batch_errors, batches, workers=workers, label="Refits", progress=progress)

@@ -1,84 +1,107 @@
-"""Ge et al.'s measures of prediction (eqs. 12, 14 and 15), review by review."""
-
-from __future__ import annotations
+"""Ge et al.'s measures of prediction (eqs. 12, 14 and 15), through ArviZ."""
 
 import inspect
+import math
 import warnings
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import xarray as xr
-from scipy.special import logsumexp
 
-from ..models.base import BayesianProblem, Problem
-from ..reviews.design import Design
-from ..sampling.draws import Block, Draws, blocks, gather, shape_of
-from ..support.arrays import FloatArray
-from .predictive import affordable
+from ..models.base import BoundBayesian, BoundModel, Prediction
+from ..reviews import Design
+from ..sampling.draws import Draws, blocks, shape_of
+from ..support import FloatArray, IntArray
+from .predictive import affordable, prediction_tree
 
-COLUMNS = ["log_density", "log_mass", "squared_error", "squared_error_star"]
-
-
-def score_point(problem: Problem, draws: Draws, reviews: Design) -> pd.DataFrame:
-    error = reviews.score - problem.expected_score(draws, reviews)
-    return pd.DataFrame({"squared_error": error**2}).reindex(columns=COLUMNS)
+COLUMNS = ["score", "predicted", "log_density", "log_mass", "squared_error_star"]
+VALUES_IN_A_TREE = 4_000_000
 
 
-def score_draws(problem: BayesianProblem, draws: Draws, reviews: Design) -> pd.DataFrame:
-    """A row a review. Probabilities are averaged over the draws before their log is taken."""
-    density, mass = np.full((2, len(reviews)), -np.inf)
-    mean, star = np.zeros((2, len(reviews)))
-    for block in blocks(draws, len(reviews)):
-        prediction = problem.predict(block, reviews)
-        density = np.logaddexp(density, logsumexp(prediction.log_likelihood(), axis=0))
-        mass = np.logaddexp(mass, logsumexp(prediction.log_mass(), axis=0))
-        mean += prediction.mean.sum(axis=0)
-        star += ((reviews.score - prediction.mean) ** 2).sum(axis=0)
-    count = np.prod(shape_of(draws))
-    columns = (
-        density - np.log(count) if problem.is_density else np.nan,
-        mass - np.log(count),
-        (reviews.score - mean / count) ** 2,
-        star / count,
+def score_point(bound: BoundModel, draws: Draws, reviews: Design) -> pd.DataFrame:
+    columns = {"score": reviews.score, "predicted": bound.expected_score(draws, reviews)}
+    return pd.DataFrame(columns).reindex(columns=COLUMNS)
+
+
+def score_draws(bound: BoundBayesian, draws: Draws, reviews: Design) -> pd.DataFrame:
+    """A row a review, a few thousand at a time. No draw has more weight than another."""
+    count, tables = math.prod(shape_of(draws)), []
+    for rows in np.array_split(
+        np.arange(len(reviews)), 1 + count * len(reviews) // VALUES_IN_A_TREE
+    ):
+        part = reviews.part(rows)
+        predictions = (bound.predict(block, part) for block in blocks(draws, len(part)))
+        tree = held_out_tree(draws, predictions, part.score, rows)
+        even = xr.full_like(tree["log_likelihood"].dataset["score"], -math.log(count))
+        tables.append(_pointwise(bound, tree, even))
+    return pd.concat(tables)
+
+
+def score_loo(bound: BoundBayesian, draws: Draws, rng: np.random.Generator) -> pd.DataFrame:
+    """The same for the fitted reviews by PSIS-LOO, with `pareto_k`, indexed by review."""
+    draws, rows = affordable(bound, draws), np.flatnonzero(bound.can_leave_out)
+    parts = blocks(draws, len(bound.raw) * bound.prediction_cost)
+    predictions = (bound.leave_one_out(block, rng) for block in parts)
+    tree = held_out_tree(draws, predictions, bound.raw.score[rows], rows)
+    smoothed = _loo(tree, "score")
+    return _pointwise(bound, tree, smoothed.log_weights).assign(pareto_k=smoothed.pareto_k)
+
+
+def held_out_tree(
+    draws: Draws, predictions: Iterator[Prediction], score: FloatArray, rows: IntArray
+) -> xr.DataTree:
+    """Each draw predicts its mean score, which adds no Monte Carlo noise as a sample would."""
+    predicted = (
+        {
+            "log_likelihood/score": each.log_likelihood(),
+            "log_likelihood/cell": each.log_mass(),
+            "posterior_predictive/score": each.mean,
+            "posterior_predictive/squared_error": (score - each.mean) ** 2 + each.mean_variance,
+        }
+        for each in predictions
     )
-    return pd.DataFrame(dict(zip(COLUMNS, columns, strict=True)))
+    return prediction_tree(draws, predicted, score, rows)
 
 
-def score_loo(problem: BayesianProblem, draws: Draws, rng: np.random.Generator) -> pd.DataFrame:
-    """The same by ArviZ's PSIS-LOO, with `pareto_k`, indexed by review."""
+def _loo(tree: xr.DataTree, name: str, **weights: xr.DataArray) -> Any:
     from arviz_stats import loo
 
-    draws = affordable(problem, draws)
-    rows = np.flatnonzero(problem.can_leave_out)
-    score = problem.raw.score[rows]
-
-    def predict(block: Block) -> Block:
-        prediction = problem.leave_one_out(block, rng)
-        return {
-            "log_likelihood": prediction.log_likelihood(),
-            "log_mass": prediction.log_mass(),
-            "mean": prediction.mean,
-            "star": (score - prediction.mean) ** 2 + prediction.mean_variance,
-        }
-
-    parts = blocks(draws, len(problem.raw) * problem.prediction_cost)
-    each = gather(draws, map(predict, parts))
-    dims = ("chain", "draw", "review")
-    group = xr.Dataset({"score": (dims, each["log_likelihood"])})
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # the caller counts and reports high Pareto k
-        result = loo(xr.DataTree.from_dict({"log_likelihood": group}), pointwise=True, reff=1.0)
-    log_weight = result.log_weights.transpose(*dims).to_numpy()
-    log_weight = log_weight - logsumexp(log_weight, axis=(0, 1))
-    weight = np.exp(log_weight)
-    columns = (
-        result.elpd_i.to_numpy() if problem.is_density else np.nan,
-        logsumexp(log_weight + each["log_mass"], axis=(0, 1)),
-        (score - (weight * each["mean"]).sum(axis=(0, 1))) ** 2,
-        (weight * each["star"]).sum(axis=(0, 1)),
+        return loo(tree, var_name=name, pointwise=True, reff=1.0, **weights)
+
+
+def _pointwise(bound: BoundBayesian, tree: xr.DataTree, log_weights: xr.DataArray) -> pd.DataFrame:
+    score = tree["observed_data"].dataset["score"]
+    weights = {"log_weights": log_weights, "pareto_k": xr.zeros_like(score)}
+    density = _loo(tree, "score", **weights).elpd_i if bound.is_density else np.nan
+    mass = _loo(tree, "cell", **weights).elpd_i
+    mean, star = (
+        each.azstats.loo_expectation(**weights)[0]
+        for each in tree["posterior_predictive"].data_vars.values()
     )
-    table = pd.DataFrame(dict(zip(COLUMNS, columns, strict=True)), index=rows)
-    return table.assign(pareto_k=result.pareto_k.to_numpy())
+    columns = dict(zip(COLUMNS, (score, mean, density, mass, star), strict=True))
+    return pd.DataFrame(columns, index=score["review"].to_numpy())
+
+
+def measures(scored: pd.DataFrame) -> dict[str, float]:
+    """NPLL and RMSE over the rows of a table from one of the functions above."""
+    from arviz_stats import metrics
+
+    groups = {"observed_data": "score", "posterior_predictive": "predicted"}
+    tree = xr.DataTree.from_dict(
+        {g: xr.Dataset({"score": ("review", scored[c].to_numpy())}) for g, c in groups.items()}
+    )
+    with np.errstate(invalid="ignore"):  # of the standard error, when nothing is missed
+        rmse = metrics(tree, "rmse", sample_dims=[], round_to="none").mean
+    return {
+        "npll": -scored["log_density"].mean(),
+        "npll_mass": -scored["log_mass"].mean(),
+        "rmse": float(rmse),
+        "rmse_star": math.sqrt(scored["squared_error_star"].mean()),
+    }
 
 
 def paired_gain(first: FloatArray, second: FloatArray) -> tuple[float, float]:

@@ -1,11 +1,9 @@
 """Which reviews to hold out. No split looks at a score."""
 
-from __future__ import annotations
-
 import numpy as np
 
-from ..reviews.design import Design
-from ..support.arrays import BoolArray
+from ..reviews import Design
+from ..support import BoolArray
 
 HELD_OUT_SHARE = 0.1
 LEAST_PAPER_LOAD = 2

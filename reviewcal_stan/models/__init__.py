@@ -1,12 +1,12 @@
 """One declaration a family, and the registry."""
 
-from ..support.errors import InputError
+from ..support import InputError
 from .base import Model
 from .baselines import MEAN, MEAN_FIELD, PLATT_BURGES
-from .bpb import BPB, BPB_PLUS, BPB_PLUS_E, BPB_PLUS_PLUS, BPB_PLUS_PLUS_SIMPLE
-from .hierarchical import HIERARCHICAL, UNCALIBRATED
-from .jensen import JENSEN
-from .ordinal import ORDINAL
+from .gaussian.bpb import BPB, BPB_PLUS, BPB_PLUS_E, BPB_PLUS_PLUS, BPB_PLUS_PLUS_SIMPLE
+from .gaussian.hierarchical import HIERARCHICAL, UNCALIBRATED
+from .gaussian.jensen import JENSEN
+from .ordinal.declaration import ORDINAL
 
 MODELS: dict[str, Model] = {
     model.name: model

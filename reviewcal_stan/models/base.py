@@ -4,53 +4,73 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 
-from ..reviews.design import Design
-from ..reviews.scale import Cells, Scale
+from ..reviews import Cells, Design, Scale
 from ..sampling.draws import Block, Draws
+from ..sampling.parameters import (
+    COMMON,
+    QUALITY,
+    Parameter,
+    Transform,
+    Units,
+)
 from ..sampling.priors import Prior
-from ..support.arrays import FloatArray
-from ..support.errors import InputError
-from .transforms import Transform
+from ..sampling.programs import source_of
+from ..sampling.target import Chain
+from ..support import FloatArray, InputError
 
+POINT_METHODS = ("map", "closed-form")
 PriorNumbers = Mapping[str, str | float | Sequence[float]]
 
 
-@dataclass(frozen=True, eq=False)
-class Point:
-    """A point estimate on the model's scale."""
-
-    quality: FloatArray
-    bias: FloatArray
-    reviewer_precision: FloatArray | None = None
-    converged: bool = True
+# Dropped from a model where the reviews have no confidence.
+CONFIDENCE_POWER = Parameter("confidence_power", Units.NONE, Prior("normal", (0, 0.5)))
 
 
 @dataclass(frozen=True, kw_only=True)
-class Model(ABC):
+class Model:
     """A family of models, as data."""
 
     name: str
+    binds_to: type[BoundModel]
     methods: tuple[str, ...]
     transform: Callable[[FloatArray, Scale], Transform]
-    # In the order of the Stan program's parameters block.
-    priors: Mapping[str, Prior] = field(default_factory=dict)
-    program: str = ""  # the .stan file's stem
+    parameters: tuple[Parameter, ...] = ()
+    program: str = ""  # the stem of its fast Stan program
+    map_program: str = ""  # if the optimiser needs another
     optional: tuple[str, ...] = ()  # parameters that the program can do without, by a data switch
+    ranked_by: str = QUALITY.name
     needs_confidence: bool = False
     removes_bias: bool = True
-    closed_form: Callable[[Problem], Point] | None = None
     # A sentence on what the fitted parameters mean, if they need one.
     reading: Callable[[Draws], str] | None = None
 
-    @abstractmethod
-    def bind(self, design: Design, scale: Scale, cells: Cells) -> Problem:
+    def bind(self, design: Design, scale: Scale, cells: Cells) -> BoundModel:
         """The model with these reviews, whose scores are in the user's units."""
+        return self.binds_to(self, design, scale, cells)
+
+    @cached_property
+    def variables(self) -> dict[str, Parameter]:
+        """All that its draws may hold."""
+        return {p.name: p for p in (*COMMON, *self.parameters)}
+
+    @cached_property
+    def priors(self) -> dict[str, Prior]:
+        return {p.name: p.prior for p in self.parameters if p.prior}
+
+    def program_for(self, method: str) -> Path:
+        return source_of((method == "map" and self.map_program) or self.program)
+
+    def under(self, priors: Mapping[str, Prior]) -> Self:
+        """The model with these priors, less the parameters whose prior is left out."""
+        kept = (p for p in self.parameters if not p.prior or p.name in priors)
+        return replace(self, parameters=tuple(replace(p, prior=priors.get(p.name)) for p in kept))
 
     @property
     def quickest_method(self) -> str:
@@ -66,9 +86,7 @@ class Model(ABC):
                 f'The model "{self.name}" needs each review\'s confidence, and none was read. '
                 "Name its column with --confidence, or choose another model."
             )
-        return replace(
-            self, priors={n: p for n, p in self.priors.items() if n != "confidence_power"}
-        )
+        return self.under({n: p for n, p in self.priors.items() if n != CONFIDENCE_POWER.name})
 
     def with_priors(self, given: PriorNumbers) -> Self:
         """The model with the user's numbers. `NAME_range` moves the ends of a bounded prior."""
@@ -92,7 +110,7 @@ class Model(ABC):
                 priors[bounded[name]] = replace(priors[bounded[name]], within=(low, high))
             else:
                 priors[name] = priors[name].with_numbers(name, numbers)
-        return replace(self, priors=priors)
+        return self.under(priors)
 
 
 class Prediction(ABC):
@@ -103,7 +121,7 @@ class Prediction(ABC):
 
     @abstractmethod
     def log_likelihood(self) -> FloatArray:
-        """Of the observed scores: a density or a probability, as the problem says."""
+        """Of the observed scores: a density or a probability, as the model says."""
 
     @abstractmethod
     def log_mass(self) -> FloatArray:
@@ -117,15 +135,15 @@ class Prediction(ABC):
 class Estimates:
     """Posterior means that are taken over all draws once, and saved; in the user's units."""
 
-    quality: FloatArray  # (paper,)
-    weighted_mean: FloatArray  # (paper,): of the calibrated scores, before any shrinkage
-    weight: FloatArray  # (review,): sums to 1 within a paper
-    reviewer_noise_sd: FloatArray  # (reviewer,)
-    outlier_probability: FloatArray | None = None  # (review,)
+    quality: Annotated[FloatArray, "paper"]
+    weighted_mean: Annotated[FloatArray, "paper"]  # of the calibrated scores, before any shrinkage
+    weight: Annotated[FloatArray, "review"]  # sums to 1 within a paper
+    reviewer_noise_sd: Annotated[FloatArray, "reviewer"]
+    outlier_probability: Annotated[FloatArray | None, "review"] = None
 
 
 @dataclass(frozen=True, eq=False)
-class Problem(ABC):
+class BoundModel(ABC):
     """A model bound to reviews.
 
     `raw` has the user's scores and `design` the model's. Samplers give draws on the model's scale,
@@ -145,9 +163,9 @@ class Problem(ABC):
     def design(self) -> Design:
         return self.raw.with_scores(self.transform.to_model(self.raw.score))
 
-    @cached_property
-    def median_confidence(self) -> float:
-        return float(np.median(self.raw.confidence))
+    @property
+    def priors(self) -> dict[str, Prior]:
+        return self.model.priors
 
     @property
     def storage(self) -> type:
@@ -155,18 +173,25 @@ class Problem(ABC):
         return np.float64 if abs(self.scale.low) > 100 * self.scale.span else np.float32
 
     def to_user(self, draws: Draws) -> Draws:
-        """Turn draws to the user's units and direction, in place, since they can be large."""
-        unit = self.transform.unit
-        carrier = "base_precision" if "base_precision" in draws else "reviewer_precision"
-        factors = {"quality": unit, "quality_mean": unit, "bias": unit, carrier: unit**-2}
-        factors |= dict.fromkeys(("paper_sd", "bias_sd", "noise_sd"), abs(unit))
-        for name in factors.keys() & draws.keys():
+        """Turn draws to the user's units and direction, in place."""
+        for name in draws:
             if self.storage is np.float64:
                 draws[name] = draws[name].astype(float)
-            draws[name] *= factors[name]
-            if name in ("quality", "quality_mean"):
-                draws[name] += self.transform.offset
+            self.model.variables[name].to_user(draws[name], self.transform)
         return draws
+
+    def for_point(self) -> tuple[Self, tuple[str, ...]]:
+        """With priors under which a point estimate exists, and a note if they had to change."""
+        return self, ()
+
+    def point(self, method: str, seed: np.random.SeedSequence) -> tuple[Draws, str]:
+        """One draw on the model's scale, and why not if it did not converge."""
+        raise NotImplementedError
+
+    def share_kept(self, draws: Draws) -> FloatArray:
+        """How much of a shift in a paper's scores survives shrinkage; (paper,)."""
+        paper, noise = (float(draws[name].mean()) ** 2 for name in ("paper_sd", "noise_sd"))
+        return paper / (paper + noise / self.raw.paper_load)
 
     def expected_score(self, draws: Draws, reviews: Design) -> FloatArray:
         """Posterior mean quality plus posterior mean bias (Ge et al., eq. 14); (review,)."""
@@ -186,8 +211,8 @@ class Problem(ABC):
 
 
 @dataclass(frozen=True, eq=False)
-class BayesianProblem(Problem):
-    """A problem with a full posterior and a Stan program."""
+class BoundBayesian(BoundModel):
+    """A bound model with a full posterior and a Stan program."""
 
     prediction_cost: ClassVar[int] = 1  # of leaving a review out, relative to a Gaussian model
     is_density: ClassVar[bool] = True  # False if the likelihood is the probability of a cell
@@ -195,14 +220,26 @@ class BayesianProblem(Problem):
     @property
     def observed(self) -> FloatArray:
         """The scores as the likelihood sees them, in the user's units."""
-        return (
-            self.raw.score
-            if self.is_density
-            else self.cells.values[self.cells.index(self.raw.score)]
-        )
+        score = self.raw.score
+        return score if self.is_density else self.cells.values[self.cells.index(score)]
+
+    @property
+    def program(self) -> Path:
+        return self.model.program_for("nuts")
+
+    def chain(self, rng: np.random.Generator) -> Chain:
+        """A Gibbs chain at a scattered start, for a model whose methods include "gibbs"."""
+        raise NotImplementedError
+
+    def pilot(self, seed: np.random.SeedSequence, chains: int) -> tuple[Self, Draws]:
+        """The model as NUTS should run it, and any rough draws of its program's parameters.
+
+        Each chain starts at its last draw. Several draws a chain also give the metric.
+        """
+        return self, {}
 
     def stan_data(self) -> dict[str, Any]:
-        design, priors = self.design, self.model.priors
+        design, priors = self.design, self.priors
         data: dict[str, Any] = {
             "n_papers": design.n_papers,
             "n_reviewers": design.n_reviewers,

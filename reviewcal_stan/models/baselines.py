@@ -1,28 +1,27 @@
 """Point estimates with no noise model: Platt-Burges, mean-field and the plain mean."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, cg
 
-from ..reviews.design import Design
-from ..reviews.scale import Cells, Scale
-from ..sampling.draws import Draws, spread
+from ..reviews import Design
+from ..sampling.draws import Draws, as_draws, spread
+from ..sampling.parameters import Parameter, Units
 from ..sampling.priors import Prior
-from ..support.arrays import FloatArray
-from .base import Estimates, Model, Point, Problem
+from ..support import FloatArray
+from .base import BoundModel, Estimates, Model
 from .transforms import as_given
 
-
-def given_biases(design: Design, bias: FloatArray, converged: bool = True) -> Point:
-    quality = design.paper_mean(design.score - bias[design.reviewer])
-    return Point(quality, bias, converged=converged)
+UNSETTLED = "the updates had not settled"
 
 
-def ridge(design: Design, penalty: float) -> Point:
-    """Minimise Ge et al.'s eq. 2, by conjugate gradients with the qualities eliminated."""
+def unbiased_mean(design: Design, bias: FloatArray) -> FloatArray:
+    return design.paper_mean(design.score - bias[design.reviewer])
+
+
+def ridge(design: Design, penalty: float) -> tuple[FloatArray, bool]:
+    """The biases that minimise Ge et al.'s eq. 2, by conjugate gradients, and whether they do."""
 
     def surplus(values: FloatArray) -> FloatArray:
         return design.by_reviewer(values - design.paper_mean(values)[design.paper])
@@ -36,26 +35,27 @@ def ridge(design: Design, penalty: float) -> Point:
         rtol=1e-11,
         atol=1e-12 * float(np.abs(design.score).max()),
     )
-    return given_biases(design, bias, converged=not failed)
+    return bias, not failed
 
 
-def mean_field(design: Design) -> Point:
-    """Jensen's eqs. 21 to 23: a bias is the reviewer's mean score less the overall mean."""
-    return given_biases(design, design.reviewer_mean(design.score - design.score.mean()))
-
-
-@dataclass(frozen=True, kw_only=True)
-class Baseline(Model):
-    methods: tuple[str, ...] = ("closed-form",)
-
-    def bind(self, design: Design, scale: Scale, cells: Cells) -> BaselineProblem:
-        return BaselineProblem(self, design, scale, cells)
-
-
-class BaselineProblem(Problem):
+class BoundBaseline(BoundModel):
     @property
     def storage(self) -> type:
         return np.float64
+
+    def point(self, method: str, seed: np.random.SeedSequence) -> tuple[Draws, str]:
+        design, settled = self.design, True
+        if penalty := self.priors.get("ridge"):
+            bias, settled = ridge(design, penalty.numbers[0])
+        elif self.model.removes_bias:  # Jensen's eqs. 21 to 23
+            bias = design.reviewer_mean(design.score - design.score.mean())
+        else:
+            bias = np.zeros(design.n_reviewers)
+        point = as_draws(quality=unbiased_mean(design, bias), bias=bias)
+        return point, "" if settled else UNSETTLED
+
+    def share_kept(self, draws: Draws) -> FloatArray:
+        return np.ones(self.raw.n_papers)
 
     def _residuals(self, draws: Draws) -> FloatArray:
         return self.raw.score - self.expected_score(draws, self.raw)
@@ -74,20 +74,12 @@ class BaselineProblem(Problem):
         return Estimates(quality, quality, 1 / raw.paper_load[raw.paper], noise_sd)
 
 
-PLATT_BURGES = Baseline(
+MEAN_FIELD = Model(
+    name="mean-field", binds_to=BoundBaseline, methods=("closed-form",), transform=as_given
+)
+MEAN = replace(MEAN_FIELD, name="mean", removes_bias=False)
+PLATT_BURGES = replace(
+    MEAN_FIELD,
     name="platt-burges",
-    transform=as_given,
-    priors={"ridge": Prior("fixed", (1,))},
-    closed_form=lambda problem: ridge(problem.design, problem.model.priors["ridge"].numbers[0]),
-)
-MEAN_FIELD = Baseline(
-    name="mean-field",
-    transform=as_given,
-    closed_form=lambda problem: mean_field(problem.design),
-)
-MEAN = Baseline(
-    name="mean",
-    transform=as_given,
-    removes_bias=False,
-    closed_form=lambda problem: given_biases(problem.design, np.zeros(problem.raw.n_reviewers)),
+    parameters=(Parameter("ridge", Units.NONE, Prior("fixed", (1,))),),
 )

@@ -1,22 +1,8 @@
 """From the user's scores to a model's, in which higher is always better, and back."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass
-
-from ..reviews.scale import Scale
-from ..support.arrays import FloatArray
-
-
-@dataclass(frozen=True)
-class Transform:
-    """user's score = offset + unit * model's score; `unit` is negative when lower is better."""
-
-    offset: float
-    unit: float
-
-    def to_model(self, scores: FloatArray) -> FloatArray:
-        return (scores - self.offset) / self.unit
+from ..reviews import Scale
+from ..sampling.parameters import Transform
+from ..support import FloatArray
 
 
 def as_given(scores: FloatArray, scale: Scale) -> Transform:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..posterior import Fit
+from ..posterior import Posterior
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -13,7 +13,7 @@ BLUE, ORANGE, GREEN, GREY = "#2166ac", "#c96a00", "#1b7837", "#7a7a7a"
 GROUP_COLOURS = {"accept": GREEN, "discuss": ORANGE, "reject": GREY, "": BLUE}
 
 
-def prepared(ax: Axes | None, xlabel: str, ylabel: str, *fits: Fit) -> Axes:
+def prepared(ax: Axes | None, xlabel: str, ylabel: str, *fits: Posterior) -> Axes:
     """Labelled axes, marked if one of the fits drawn on them has not converged."""
     if ax is None:
         import matplotlib.pyplot as plt
@@ -35,5 +35,5 @@ def literal(text: str, most: int = 18) -> str:
     return (text if len(text) <= most else text[: most - 1] + "…").replace("$", r"\$")
 
 
-def name_of(fit: Fit) -> str:
-    return fit.record["model"] + (" (MAP)" if fit.record["method"] == "map" else "")
+def name_of(fit: Posterior) -> str:
+    return fit.provenance.model + (" (MAP)" if fit.provenance.method == "map" else "")

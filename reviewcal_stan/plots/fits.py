@@ -11,11 +11,11 @@ import pandas as pd
 from ..decisions.explanations import mean_bias, parts
 from ..decisions.orders import ranking_distance
 from ..decisions.ranks import describe
-from ..models.base import BayesianProblem
-from ..posterior import Fit
-from ..reviews.table import Reviews
+from ..models.base import BoundBayesian
+from ..posterior import Posterior
+from ..reviews import Reviews
 from ..sampling.draws import blocks, pooled, shape_of, thinned
-from ..support.errors import InputError
+from ..support import InputError
 from .axes import BLUE, GROUP_COLOURS, ORANGE, diagonal, literal, name_of, prepared
 
 if TYPE_CHECKING:
@@ -61,21 +61,21 @@ def intervals(papers: pd.DataFrame, *, count: int = 30, ax: Axes | None = None) 
 
 
 def quality_posteriors(
-    fit: Fit, papers: Sequence[str] | None = None, *, ax: Axes | None = None
+    fit: Posterior, papers: Sequence[str] | None = None, *, ax: Axes | None = None
 ) -> Axes:
     """Posterior densities of quality; by default of five papers from worst to best."""
     return _posteriors(fit, "quality", fit.reviews.paper_ids, papers, ax)
 
 
 def bias_posteriors(
-    fit: Fit, reviewers: Sequence[str] | None = None, *, ax: Axes | None = None
+    fit: Posterior, reviewers: Sequence[str] | None = None, *, ax: Axes | None = None
 ) -> Axes:
     """Posterior densities of bias. Only reviewers that you ask for by id are named."""
     return _posteriors(fit, "bias", fit.reviews.reviewer_ids, reviewers, ax)
 
 
 def _posteriors(
-    fit: Fit, name: str, ids: pd.Index, chosen: Sequence[str] | None, ax: Axes | None
+    fit: Posterior, name: str, ids: pd.Index, chosen: Sequence[str] | None, ax: Axes | None
 ) -> Axes:
     from scipy.stats import gaussian_kde
 
@@ -98,7 +98,7 @@ def _posteriors(
     return ax
 
 
-def raw_against_calibrated(fit: Fit, *, ax: Axes | None = None) -> Axes:
+def raw_against_calibrated(fit: Posterior, *, ax: Axes | None = None) -> Axes:
     """Each paper's quality against its raw mean; an even sample if there are thousands."""
     ax = prepared(ax, "Raw mean score", "Calibrated quality", fit)
     table = parts(fit).sort_values("quality")
@@ -108,7 +108,7 @@ def raw_against_calibrated(fit: Fit, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def bias_spread(fit: Fit, *, ax: Axes | None = None) -> Axes:
+def bias_spread(fit: Posterior, *, ax: Axes | None = None) -> Axes:
     """A histogram of the reviewers' estimated biases."""
     side = "left" if fit.reviews.scale.lower_is_better else "right"
     ax = prepared(ax, f"Estimated bias (generous to the {side})", "Reviewers", fit)
@@ -129,18 +129,18 @@ def score_histogram(reviews: Reviews, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def predictive_check(fit: Fit, *, ax: Axes | None = None) -> Axes:
+def predictive_check(fit: Posterior, *, ax: Axes | None = None) -> Axes:
     """How often each score was given, beside the 90% range in scores that the fit generates."""
-    problem, cells = fit.problem, fit.reviews.cells
-    if fit.is_point or not isinstance(problem, BayesianProblem):
+    bound, cells = fit.bound, fit.reviews.cells
+    if fit.is_point or not isinstance(bound, BoundBayesian):
         raise InputError("A point estimate generates no scores. Fit by nuts or gibbs.")
     ax = score_histogram(fit.reviews, ax=prepared(ax, "", "", fit))
-    rng = np.random.default_rng(fit.record["seed"])
+    rng = np.random.default_rng(fit.provenance.seed)
     draws = thinned(fit.draws, max(1, REPLICATES // shape_of(fit.draws)[0]))
     counts = [
         np.bincount(cells.index(scores), minlength=len(cells))
-        for block in blocks(draws, len(problem.raw))
-        for scores in problem.predict(block, problem.raw).sample(rng)
+        for block in blocks(draws, len(bound.raw))
+        for scores in bound.predict(block, bound.raw).sample(rng)
     ]
     mean, _, low, high = describe(np.array(counts), 0.05, 0.95)
     ax.vlines(cells.values, low, high, ORANGE)
@@ -150,7 +150,9 @@ def predictive_check(fit: Fit, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def ranking_distances(fits: Iterable[Fit], baseline: Fit, *, ax: Axes | None = None) -> Axes:
+def ranking_distances(
+    fits: Iterable[Posterior], baseline: Posterior, *, ax: Axes | None = None
+) -> Axes:
     """How many of each fit's top k are not in the baseline's (Ge et al., Figure 1)."""
     fits = list(fits)
     ax = prepared(ax, "k", f"Top-k papers not in the top k of {name_of(baseline)}", baseline, *fits)
@@ -161,7 +163,7 @@ def ranking_distances(fits: Iterable[Fit], baseline: Fit, *, ax: Axes | None = N
     return ax
 
 
-def quality_against(fit: Fit, baseline: Fit, *, ax: Axes | None = None) -> Axes:
+def quality_against(fit: Posterior, baseline: Posterior, *, ax: Axes | None = None) -> Axes:
     """One fit's qualities against another's (Ge et al., Figure 2)."""
     ax = prepared(ax, name_of(baseline), name_of(fit), fit, baseline)
     x, y = parts(baseline)["quality"].align(parts(fit)["quality"], join="inner")

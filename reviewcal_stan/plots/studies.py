@@ -8,12 +8,11 @@ import numpy as np
 import pandas as pd
 
 from ..decisions.explanations import mean_bias, parts
-from ..models.jensen import JENSEN
-from ..posterior import Fit
-from ..simulation import Simulation
-from ..studies.jensen import BASELINE, assigned_quality
-from ..studies.validation import reliability_bins
-from ..support.errors import InputError
+from ..fitting.simulation import Simulation, assigned_quality
+from ..models.baselines import MEAN
+from ..models.gaussian.jensen import JENSEN
+from ..posterior import Posterior
+from ..support import InputError
 from .axes import BLUE, GREEN, GREY, diagonal, name_of, prepared
 
 if TYPE_CHECKING:
@@ -68,7 +67,7 @@ def _scatter(ax: Axes, x: np.ndarray, y: np.ndarray, name: str) -> Axes:
 
 
 def recovery(
-    fit: Fit, simulation: Simulation, of: str = "quality", *, ax: Axes | None = None
+    fit: Posterior, simulation: Simulation, of: str = "quality", *, ax: Axes | None = None
 ) -> Axes:
     """Estimated against true "quality" or "bias" (Jensen, Figure 2)."""
     if of == "quality":
@@ -86,7 +85,9 @@ def recovery(
     return _scatter(ax, truth.to_numpy(), estimate, name_of(fit))
 
 
-def bias_against_assignment(fit: Fit, simulation: Simulation, *, ax: Axes | None = None) -> Axes:
+def bias_against_assignment(
+    fit: Posterior, simulation: Simulation, *, ax: Axes | None = None
+) -> Axes:
     """Estimated bias against the true quality of the reviewer's papers (Jensen, Figure 4)."""
     ax = prepared(ax, "Mean true quality of the reviewer's papers", "Estimated bias", fit)
     return _scatter(ax, assigned_quality(simulation, fit.reviews), mean_bias(fit), name_of(fit))
@@ -119,8 +120,8 @@ def error_against_truth(
     table = table[[measure, "r2"]]
     ax.plot([], [])  # the baseline's colour, so that each model keeps that of `study_curves`
     for model in study["model"].unique():
-        if model != BASELINE:
-            gain = table.xs(model) - table.xs(BASELINE)
+        if model != MEAN.name:
+            gain = table.xs(model) - table.xs(MEAN.name)
             _scatter(ax, -gain[measure].to_numpy(), gain["r2"].to_numpy(), model)
     return ax
 
@@ -150,3 +151,9 @@ def sbc_ranks(ranks: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         ax.plot(grid, share - grid, linewidth=1, label=name)
     ax.legend(frameon=False, fontsize="small", loc="upper left", bbox_to_anchor=(1, 1))
     return ax
+
+
+def reliability_bins(study: pd.DataFrame) -> pd.DataFrame:
+    """The mean `p_accept` and the share `among_best`, in bins of width 0.1."""
+    bins = np.minimum((study["p_accept"] * 10).astype(int), 9).rename("bin")
+    return study.groupby(bins)[["p_accept", "among_best"]].mean()

@@ -4,21 +4,18 @@
 `assemble` validates them in the same way for every format.
 """
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 
 import pandas as pd
 
-from ..reviews.table import Reviews
-from ..support.errors import InputError
+from ..reviews import Reviews
+from ..support import InputError
 from .assemble import assemble
 from .decisions import read_decisions
 from .formats import FORMATS, extract
 from .options import Options, parse_grades, parse_scale
-from .tables.documents import open_document
-from .tables.grid import as_text
+from .tables import as_text, open_document
 
 __all__ = ["FORMATS", "read_decisions", "read_reviews"]
 

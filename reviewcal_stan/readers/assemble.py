@@ -1,24 +1,19 @@
 """An `Extract` becomes `Reviews`: the validation that all formats share."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from itertools import chain
 
 import numpy as np
 import pandas as pd
 
-from ..reviews.scale import Scale
-from ..reviews.table import Reviews, Source
-from ..support.arrays import BoolArray, FloatArray, IntArray
-from ..support.errors import InputError
-from ..support.text import count_of
+from ..reviews import Reviews, Scale, Source
+from ..support import BoolArray, FloatArray, InputError, IntArray, count_of
 from .layouts.checks import check_one_scale, check_slots
 from .layouts.direction import check_direction, check_header
 from .layouts.extract import Extract
 from .layouts.remarks import find_remarks
 from .options import Options, grade_key
-from .tables.grid import listing, quoted
+from .tables import listing, quoted
 from .tables.ids import PLACEHOLDERS, Ids, look_alikes, read_ids, tidy_id
 from .tables.values import MARKERS, Numbers, parse_numbers
 

@@ -1,7 +1,5 @@
 """Decisions that are already made: a table of `paper` and `decision`."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 from itertools import chain
@@ -9,10 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from ..support.errors import InputError
+from ..support import InputError
 from .layouts.columns import guess
-from .tables.documents import Document, open_document
-from .tables.grid import Sheet, Table, key, quoted
+from .tables import Document, Sheet, Table, key, open_document, quoted
 from .tables.headers import roles_in
 from .tables.ids import tidy_id
 

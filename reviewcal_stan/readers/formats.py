@@ -1,15 +1,13 @@
 """Finding the reader that knows a document."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
-from ..support.errors import InputError
+from ..support import InputError
 from .layouts import matrix, plain
 from .layouts.extract import Extract
 from .options import Options
 from .systems import cmt, easychair, hotcrp, indico, openreview, pretalx, unusable
-from .tables.documents import Document
+from .tables import Document
 
 # In the order in which they are tried: the most distinctive first.
 FORMATS: dict[str, Callable[[Document, Options], Extract | None]] = {

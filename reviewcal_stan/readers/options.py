@@ -1,14 +1,11 @@
 """The caller's choices, checked before any file is opened."""
 
-from __future__ import annotations
-
 import math
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..support.arguments import ends
-from ..support.errors import InputError
+from ..support import InputError, ends
 
 
 @dataclass(frozen=True)

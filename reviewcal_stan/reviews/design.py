@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from ..support.arrays import BoolArray, FloatArray, IntArray
+from ..support import BoolArray, FloatArray, IntArray
 
 LONG_ROW = 5000
 
@@ -48,6 +48,10 @@ class Design:
     def confidence_levels(self) -> tuple[FloatArray, IntArray]:
         """The distinct confidences, and which of them each review has."""
         return np.unique(self.confidence, return_inverse=True)
+
+    @cached_property
+    def median_confidence(self) -> float:
+        return float(np.median(self.confidence))
 
     @cached_property
     def _paper_sums(self) -> sparse.csr_array:
@@ -92,25 +96,20 @@ class Design:
     def with_scores(self, score: FloatArray) -> Design:
         return replace(self, score=score)
 
+    def part(self, rows: BoolArray | IntArray) -> Design:
+        """Some of the reviews, with the same numbers for papers and reviewers."""
+        columns = (self.paper, self.reviewer, self.score, self.confidence)
+        paper, reviewer, score, confidence = (column[rows] for column in columns)
+        return Design(paper, reviewer, score, confidence, self.n_papers, self.n_reviewers)
+
     def split(self, held_out: BoolArray) -> tuple[Design, Design]:
         """Training and test reviews, which number papers and reviewers alike.
 
         Papers left without a training review appear in neither.
         """
         trained = np.bincount(self.paper[~held_out], minlength=self.n_papers) > 0
-        number = np.cumsum(trained) - 1
-
-        def part(rows: BoolArray) -> Design:
-            return Design(
-                number[self.paper[rows]],
-                self.reviewer[rows],
-                self.score[rows],
-                self.confidence[rows],
-                int(trained.sum()),
-                self.n_reviewers,
-            )
-
-        return part(~held_out), part(held_out & trained[self.paper])
+        whole = replace(self, paper=np.cumsum(trained)[self.paper] - 1, n_papers=int(trained.sum()))
+        return whole.part(~held_out), whole.part(held_out & trained[self.paper])
 
 
 def _summing_matrix(group: IntArray, size: int) -> sparse.csr_array:

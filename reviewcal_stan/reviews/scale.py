@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..support.arrays import FloatArray, IntArray
+from ..support import FloatArray, IntArray
 
 USUAL_SCALES = ((1, 5), (1, 6), (1, 7), (1, 10), (0, 10), (0, 100))
 MOST_DISTINCT_SCORES = 20

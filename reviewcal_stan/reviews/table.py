@@ -10,9 +10,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..support.arrays import FloatArray
-from ..support.errors import InputError
-from ..support.text import count_of
+from ..support import FloatArray, InputError, count_of
 from .design import Design
 from .scale import Cells, Scale
 

@@ -4,15 +4,14 @@ The verdict rests on the paper qualities and on divergences. Any other single pa
 slowly is a named warning.
 """
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..support.arrays import FloatArray, IntArray
+from ..support import FloatArray, IntArray
 from .draws import Draws
+from .parameters import QUALITY
 
 SHARE_ABOVE_GOOD = 0.01  # among thousands of R-hats, a few pass any close limit by chance
 PAPERS_CHECKED = 150  # by each of the three quick measures
@@ -32,10 +31,18 @@ FOR_REFITS = Standard(least_ess=100, good_rhat=1.05, worst_rhat=1.1, divergent_s
 
 
 @dataclass(frozen=True)
+class Mixing:
+    divergences: int
+    quality_min_ess_bulk: float
+    quality_max_rhat: float
+    parameters: dict[str, dict[str, float]]  # each single parameter's `ess_bulk` and `rhat`
+
+
+@dataclass(frozen=True)
 class Diagnosis:
     problems: list[str] = field(default_factory=list)  # why the fit has not converged
     slow: list[str] = field(default_factory=list)  # single parameters that mix slowly
-    figures: dict[str, object] = field(default_factory=dict)
+    mixing: Mixing | None = None  # None for a point estimate
 
     @property
     def converged(self) -> bool:
@@ -80,7 +87,7 @@ def suspects(values: FloatArray, keep: int) -> IntArray:
 
 
 def diagnose(draws: Draws, sampler_stats: Draws, standard: Standard = FOR_DECISIONS) -> Diagnosis:
-    quality = draws["quality"]
+    quality = draws[QUALITY.name]
     ess, rhat = ess_and_rhat(quality[..., suspects(quality, PAPERS_CHECKED)])
     allowed = SHARE_ABOVE_GOOD * quality.shape[-1]
     if 2 * allowed > PAPERS_CHECKED and (rhat > standard.good_rhat).sum() > PAPERS_CHECKED / 4:
@@ -113,10 +120,5 @@ def diagnose(draws: Draws, sampler_stats: Draws, standard: Standard = FOR_DECISI
         for name, figure in parameters.items()
         if figure["ess_bulk"] < standard.least_ess or figure["rhat"] > standard.worst_rhat
     ]
-    figures = {
-        "divergences": divergences,
-        "quality_min_ess_bulk": round(float(ess.min()), 1),
-        "quality_max_rhat": round(float(rhat.max()), 4),
-        "parameters": parameters,
-    }
-    return Diagnosis(problems, slow, figures)
+    worst = round(float(ess.min()), 1), round(float(rhat.max()), 4)
+    return Diagnosis(problems, slow, Mixing(divergences, *worst, parameters))

@@ -1,12 +1,10 @@
 """Posterior draws as arrays, and ways to go through them in bounded memory."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import numpy as np
 
-from ..support.arrays import FloatArray
+from ..support import FloatArray
 
 # Name -> (chain, draw) for a scalar, or (chain, draw, item).
 Draws = dict[str, FloatArray]
@@ -20,6 +18,11 @@ def shape_of(draws: Draws) -> tuple[int, int]:
     """The numbers of chains and of draws in each."""
     chains, count = next(iter(draws.values())).shape[:2]
     return chains, count
+
+
+def as_draws(**point: FloatArray) -> Draws:
+    """A point as one chain of one draw."""
+    return {name: values[None, None] for name, values in point.items()}
 
 
 def thinned(draws: Draws, most: int) -> Draws:
@@ -72,8 +75,3 @@ def pooled(values: FloatArray) -> FloatArray:
 def spread(values: FloatArray) -> FloatArray:
     """The standard deviation over the items of each draw; (chain, draw)."""
     return np.array([chain.std(axis=1) for chain in values], dtype=float)
-
-
-def ranked_quality(draws: Draws) -> FloatArray:
-    """The draws from which ranks come: the latent quality, where a model has one."""
-    return draws["latent_quality" if "latent_quality" in draws else "quality"]

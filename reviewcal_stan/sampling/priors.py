@@ -10,8 +10,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ..support.arrays import FloatArray
-from ..support.errors import InputError
+from ..support import FloatArray, InputError
 
 Family = Literal[
     "normal", "lognormal", "gamma", "inverse-gamma", "beta", "uniform", "dirichlet", "fixed", "flat"

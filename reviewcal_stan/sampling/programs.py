@@ -10,19 +10,23 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..support.errors import ToolchainError
+import numpy as np
+
+from ..support import FloatArray, ToolchainError, bundled
 from ..support.progress import say
-from ..support.resources import bundled
 from ..support.workers import cores, scratch_folder, stop_processes, thread_map
 from . import toolchain
+from .draws import Draws
 from .toolchain import CmdStan
 
 if TYPE_CHECKING:
     from cmdstanpy import CmdStanModel
 
+FAST = bundled("stan") / "collapsed"
 # Run in a child process, since CmdStanPy changes folder and reads the global environment.
 COMPILE = (
     "import sys, cmdstanpy; cmdstanpy.compile_stan_file(sys.argv[1], stanc_options={'O1': True})"
@@ -30,17 +34,18 @@ COMPILE = (
 
 
 def source_of(program: str) -> Path:
-    return bundled("stan") / f"{program}.stan"
+    """The fast form that the package runs, not the plain program beside it."""
+    return FAST / f"{program}.stan"
 
 
 def all_sources() -> list[Path]:
-    return sorted(bundled("stan").glob("*.stan"))
+    return sorted(FAST.glob("*.stan"))
 
 
 def executable_of(source: Path, cmdstan: CmdStan) -> Path:
     """Where the compiled program belongs; the name changes with all that went into it."""
     key = hashlib.sha256(f"{COMPILE} {cmdstan}".encode(errors="replace"))
-    for path in (source, *sorted((bundled("stan") / "functions").glob("*.stan"))):
+    for path in (source, *sorted((FAST / "functions").glob("*.stan"))):
         key.update(path.read_bytes())
     name = f"{source.stem}-{key.hexdigest()[:16]}{'.exe' if toolchain.WINDOWS else ''}"
     return toolchain.cache_folder() / "models" / name
@@ -52,9 +57,7 @@ def compile_all(sources: Sequence[Path]) -> list[Path]:
     executables = [executable_of(source, cmdstan) for source in sources]
     if missing := [s for s, exe in zip(sources, executables, strict=True) if not exe.exists()]:
         with scratch_folder() as folder:
-            shutil.copytree(
-                bundled("stan") / "functions", folder / "functions", copy_function=shutil.copyfile
-            )
+            shutil.copytree(FAST / "functions", folder / "functions", copy_function=shutil.copyfile)
             (folder / "functions").chmod(0o700)  # the package may be read-only
             thread_map(
                 lambda source: _compile(source, cmdstan, folder),
@@ -87,6 +90,22 @@ def running(source: Path) -> Iterator[tuple[CmdStanModel, Path]]:
         logger.disabled = was_disabled
 
 
+@cache
+def declared(source: Path) -> dict[str, int]:
+    """The program's parameters in its own order, with the number of dimensions of each."""
+    from cmdstanpy.compilation import src_info
+
+    with toolchain.require().activated():
+        info = src_info(str(source), {"include-paths": [str(source.parent)]})
+    return {name: each["dimensions"] for name, each in info["parameters"].items()}
+
+
+def shaped(source: Path, values: Draws) -> dict[str, float | FloatArray]:
+    """One value of some parameters, each as the number or the vector that the program declares."""
+    flat = {name: np.ravel(value).astype(float) for name, value in values.items()}
+    return {name: value if declared(source)[name] else value[0] for name, value in flat.items()}
+
+
 def _last_words(folder: Path, error: Exception) -> str:
     """The end of the failed run's console, which the error names but does not quote."""
     for path in folder.rglob("*stdout*"):
@@ -106,7 +125,7 @@ def _compile(source: Path, cmdstan: CmdStan, folder: Path) -> None:
                 "some punctuation in a path. Set TMPDIR to a folder without them."
             )
         say(f"Compiling {source.name}. This happens once, and takes up to a minute.")
-        copy = Path(shutil.copyfile(source, folder / source.name))
+        copy = Path(shutil.copyfile(source, folder / f"{executable.stem}.stan"))
         done = subprocess.run(
             [sys.executable, "-c", COMPILE, str(copy)],
             env={**os.environ, **cmdstan.variables(), "TMPDIR": str(folder)},

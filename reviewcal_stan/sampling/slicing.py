@@ -1,7 +1,5 @@
 """Slice sampling of one number (Neal 2003), with a width that is learned during warm-up."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 

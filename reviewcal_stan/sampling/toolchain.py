@@ -17,7 +17,7 @@ from threading import Thread
 import platformdirs
 from filelock import FileLock, Timeout
 
-from ..support.errors import ToolchainError
+from ..support import ToolchainError
 from ..support.progress import say
 
 OLDEST = (2, 37)

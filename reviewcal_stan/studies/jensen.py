@@ -1,31 +1,20 @@
 """Jensen's simulation study (his section 3)."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
 
+from ..api import fit
 from ..decisions.explanations import mean_bias
 from ..decisions.ranks import best_of
 from ..evaluation.refits import leave_out_error
-from ..fitting import fit
-from ..reviews.table import Reviews
-from ..simulation import Simulation, simulate_jensen
-from ..support.arguments import require_whole
-from ..support.arrays import FloatArray
+from ..fitting.simulation import Simulation, assigned_quality, simulate_jensen
+from ..support import FloatArray, require_whole
 from ..support.workers import parallel_map, task_seed
 
-BASELINE = "mean"
-MODELS = (BASELINE, "mean-field", "jensen")
+COMPARED = ("mean", "mean-field", "jensen")
 ACCEPTED_SHARE = 0.4
-
-
-def assigned_quality(simulation: Simulation, reviews: Reviews) -> FloatArray:
-    """The mean true quality of each reviewer's papers."""
-    truth = simulation.truth.set_index("paper").loc[reviews.paper_ids, "quality"].to_numpy()
-    return reviews.design.reviewer_mean(truth[reviews.design.paper])
 
 
 def top_found(estimate: FloatArray, truth: FloatArray) -> float:
@@ -59,7 +48,7 @@ def jensen_study(
         return [
             {"bias_sd": bias_sd, "replicate": replicate, "model": model}
             | _measure(simulation, model, held_out, own_seed)
-            for model in MODELS
+            for model in COMPARED
         ]
 
     tasks = [

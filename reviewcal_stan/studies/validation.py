@@ -1,7 +1,5 @@
 """Are the probabilities honest? Simulation-based calibration, and the reliability of `p_accept`."""
 
-from __future__ import annotations
-
 import warnings
 from dataclasses import replace
 from typing import Any
@@ -9,17 +7,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..api import fit
 from ..decisions.ranks import best_of
-from ..fitting import fit
-from ..inference.driver import POINT_METHODS, Effort, check_method, infer, prepare
+from ..fitting.inference import check_method, infer, prepare
+from ..fitting.simulation import simulate
 from ..models import DEFAULT, model_named
-from ..models.base import BayesianProblem
+from ..models.base import POINT_METHODS, BoundBayesian
 from ..models.transforms import as_given
-from ..reviews.scale import Cells, Scale
-from ..sampling.draws import Block, Draws, blocks, ranked_quality, thinned
-from ..simulation import simulate
-from ..support.arguments import require_whole
-from ..support.errors import InputError
+from ..reviews import Cells, Scale
+from ..sampling.draws import Block, Draws, blocks, thinned
+from ..sampling.retries import Effort
+from ..support import InputError, require_whole
 from ..support.workers import parallel_map, task_seed
 
 CELLS = Cells(np.arange(1.0, 6.0))
@@ -63,27 +61,25 @@ def sbc_study(
         rng = np.random.default_rng(own_seed)
         design = simulate(papers=16, reviewers=8, seed=own_seed + 1).reviews.design
         source = declared.bind(design, Scale(1, 5), CELLS)
-        assert isinstance(source, BayesianProblem)
+        assert isinstance(source, BoundBayesian)
         truth, scores = source.simulate(rng)
-        problem = replace(source, raw=design.with_scores(scores))
-        result = infer(problem, method, np.random.SeedSequence([own_seed, 1]), Effort(1, DRAWS))
-        return _ranks(problem, truth, thinned(result.draws, KEPT), rng)
+        bound = replace(source, raw=design.with_scores(scores))
+        _, result = infer(bound, method, np.random.SeedSequence([own_seed, 1]), Effort(1, DRAWS))
+        return _ranks(bound, truth, thinned(result.draws, KEPT), rng)
 
     seeds = [task_seed(seed, replicate) for replicate in range(replicates)]
     return pd.DataFrame(parallel_map(run, seeds, workers=workers, label="Fits", progress=progress))
 
 
 def _ranks(
-    problem: BayesianProblem, truth: Block, draws: Draws, rng: np.random.Generator
+    bound: BoundBayesian, truth: Block, draws: Draws, rng: np.random.Generator
 ) -> dict[str, float]:
-    if "bias_inverse_sd" in truth:
-        truth["bias_sd"] = 1 / truth.pop("bias_inverse_sd")
     (drawn,) = blocks(draws, 1)
     for each in (truth, drawn):
         # These depend on the data or on many parameters, and so catch what the others miss.
-        likelihood = problem.predict(each, problem.raw).log_likelihood()
+        likelihood = bound.predict(each, bound.raw).log_likelihood()
         each["log_likelihood"] = likelihood.sum(axis=1, keepdims=True)
-        each["quality_difference"] = np.diff(ranked_quality(each)[:, :2])
+        each["quality_difference"] = np.diff(each[bound.model.ranked_by][:, :2])
     return {
         name: ((drawn[name][:, 0] < value[0, 0]).sum() + rng.random()) / (len(drawn[name]) + 1)
         for name, value in truth.items()
@@ -126,9 +122,3 @@ def reliability_study(
     tables = parallel_map(run, range(conferences), workers=workers, label="Fits", progress=progress)
     joined = pd.concat(tables, keys=range(conferences), names=["conference"])
     return joined.reset_index(level=0).reset_index(drop=True)
-
-
-def reliability_bins(study: pd.DataFrame) -> pd.DataFrame:
-    """The mean `p_accept` and the share `among_best`, in bins of width 0.1."""
-    bins = np.minimum((study["p_accept"] * 10).astype(int), 9).rename("bin")
-    return study.groupby(bins)[["p_accept", "among_best"]].mean()

@@ -1,11 +1,10 @@
 """Replacing a set of files in a folder, whole or not at all."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import tempfile
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from pathlib import Path
 
 from .errors import InputError
@@ -55,3 +54,9 @@ def replace_files(folder: Path, writers: Mapping[str, Writer], stale: Iterable[s
                         (folder / file).unlink()
             raise
     return [folder / file for file in writers]
+
+
+def write_new(path: Path, content: bytes | memoryview, private: bool = False) -> None:
+    """A private file is owner-only from the start, which pathlib cannot arrange."""
+    with open(path, "xb", opener=partial(os.open, mode=0o600 if private else 0o666)) as file:
+        file.write(content)

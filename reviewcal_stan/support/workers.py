@@ -1,7 +1,5 @@
 """Running things side by side, and leaving no process or temporary file behind."""
 
-from __future__ import annotations
-
 import contextlib
 import tempfile
 from collections.abc import Callable, Iterator, Sequence

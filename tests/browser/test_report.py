@@ -4,8 +4,8 @@ import os
 import shutil
 
 import pytest
+from helpers import quiet_fit
 from playwright.sync_api import sync_playwright
-from support import quiet_fit
 
 import reviewcal_stan as rc
 

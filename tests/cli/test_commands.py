@@ -86,10 +86,15 @@ def test_bad_input_gets_one_message_and_status_2(reviewcal, tmp_path, rows, flag
     assert [path.name for path in tmp_path.iterdir()] == ["in.csv"]
 
 
-def test_compare_writes_its_table_and_closes_with_a_sentence(reviewcal, tmp_path):
-    status, said, _ = reviewcal("compare", EXAMPLE, "--models", "bpb,mean", "--folds", 3)
-    assert status == 0 and "uncalibrated by more than two standard errors" in said.splitlines()[-1]
-    assert list(pd.read_csv(tmp_path / "reviewcal-out/compare.csv")["model"]) == ["bpb", "mean"]
+@pytest.mark.parametrize(("bias_sd", "finding"), [(0, "does not beat"), (1.5, "beats")])
+def test_compare_writes_its_table_and_says_whether_calibration_gains(reviewcal, bias_sd, finding):
+    reviewcal("simulate", "--bias-sd", bias_sd)
+    status, said, _ = reviewcal("compare", "simulated.csv", "--models", "bpb,mean", "--folds", 3)
+    assert status == 0 and f"bpb {finding} uncalibrated" in said.splitlines()[-1]
+    table = pd.read_csv("reviewcal-out/compare.csv")
+    assert list(table["model"]) == ["bpb", "mean"] and set(table["n_test"]) == {450}
+    if bias_sd:
+        assert table["rmse_test"][0] < 0.85 * table["rmse_test"][1]
 
 
 def test_the_documented_command_makes_the_example(reviewcal, tmp_path):

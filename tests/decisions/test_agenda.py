@@ -1,10 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import quiet_fit, table_of
+from helpers import quiet_fit, table_of
 
 import reviewcal_stan as rc
-from reviewcal_stan.decisions.rules import Rules
+from reviewcal_stan.decisions.cut import Cut, CutOptions
 
 
 @pytest.mark.parametrize(
@@ -12,7 +12,7 @@ from reviewcal_stan.decisions.rules import Rules
 )
 def test_a_share_is_of_the_reviewed_papers_rounded_half_up(accept, places):
     reviews = table_of([(f"p{i}", "x", i + 1) for i in range(10)] + [("none", "x", None)])
-    assert Rules.of(reviews, accept).pools[0].places == places
+    assert Cut.of(reviews, CutOptions(accept)).pools[0].places == places
 
 
 @pytest.mark.parametrize(
@@ -127,4 +127,4 @@ def test_an_accepted_paper_outside_every_track_is_refused():
         [rc.example().to_frame(), pd.DataFrame({"paper": ["999"], "reviewer": ["R001"]})]
     )
     with pytest.raises(rc.InputError, match="none of the tracks"):
-        Rules.of(rc.read_reviews(table), "A=10,B=10", {"999": "accept"})
+        Cut.of(rc.read_reviews(table), CutOptions("A=10,B=10", {"999": "accept"}))

@@ -1,11 +1,11 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support import quiet_fit
+from helpers import quiet_fit
 
 import reviewcal_stan as rc
-from reviewcal_stan.inference.bias_check import held_out_log_mass
-from reviewcal_stan.models.hierarchical import HIERARCHICAL
+from reviewcal_stan.fitting.bias_check import held_out_log_mass
+from reviewcal_stan.models.gaussian.hierarchical import HIERARCHICAL
 
 
 def test_the_parts_add_up_and_match_the_reviews(example_fit):
@@ -72,7 +72,7 @@ def test_the_verdict_needs_both_a_gain_and_a_changed_decision(simulation, verdic
 
 def test_the_quick_held_out_check_agrees_with_psis_loo():
     reviews = rc.example()
-    problem = HIERARCHICAL.bind(reviews.design, reviews.scale, reviews.cells)
-    quick = -held_out_log_mass(problem, np.random.SeedSequence(1)).mean()
+    bound = HIERARCHICAL.bind(reviews.design, reviews.scale, reviews.cells)
+    quick = -held_out_log_mass(bound, np.random.SeedSequence(1)).mean()
     table = rc.compare(reviews, models="hierarchical", split="loo", workers=1)
     assert quick == pytest.approx(table["npll_mass_test"].item(), abs=0.01)

@@ -1,18 +1,20 @@
 import numpy as np
 import pytest
+from helpers import table_of
 from scipy import stats
-from support import table_of
 
 import reviewcal_stan as rc
 from reviewcal_stan.decisions import ranks
 from reviewcal_stan.decisions.lottery import Lottery
+from reviewcal_stan.decisions.quota import Quota
+from reviewcal_stan.decisions.rule import acceptance_probability
 
 
 def test_acceptance_probability_by_hand():
     quality = np.array([[3, 2, 1], [1, 3, 2], [3, 1, 2], [3, 2, 1]], float)
-    assert list(ranks.acceptance_probability(quality, 1)) == [0.75, 0.25, 0]
-    assert list(ranks.acceptance_probability(quality, 2)) == [0.75, 0.75, 0.5]
-    assert list(ranks.acceptance_probability(quality, 0)) == [0, 0, 0]
+    assert list(acceptance_probability(Quota(1), quality)) == [0.75, 0.25, 0]
+    assert list(acceptance_probability(Quota(2), quality)) == [0.75, 0.75, 0.5]
+    assert list(acceptance_probability(Quota(0), quality)) == [0, 0, 0]
     assert ranks.rank_draws(quality)[1].tolist() == [3, 1, 2]
 
 

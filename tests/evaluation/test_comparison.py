@@ -1,6 +1,6 @@
 import pandas as pd
 import pytest
-from support import table_of, uneven_reviews
+from helpers import table_of, uneven_reviews
 
 import reviewcal_stan as rc
 from reviewcal_stan.models import MODELS

@@ -2,14 +2,15 @@ import warnings
 
 import arviz_stats as az
 import numpy as np
+import pandas as pd
 import pytest
+from helpers import quiet_fit, table_of, uneven_reviews
 from scipy import stats
-from support import quiet_fit, table_of, uneven_reviews
 
 import reviewcal_stan as rc
 from reviewcal_stan.evaluation import refits, scores, splits
-from reviewcal_stan.inference.driver import Effort
 from reviewcal_stan.models import MODELS
+from reviewcal_stan.sampling.retries import Effort
 
 
 def task(reviews, model, held_out, method="gibbs", draws=1000):
@@ -20,28 +21,31 @@ def task(reviews, model, held_out, method="gibbs", draws=1000):
 
 def test_npll_and_rmse_by_hand():
     reviews = table_of([("a", "x", 4), ("a", "y", 6), ("b", "x", 9)], scale="1:10")
-    problem = MODELS["bpb"].bind(reviews.design, reviews.scale, reviews.cells)
+    bound = MODELS["bpb"].bind(reviews.design, reviews.scale, reviews.cells)
     draws = {
         "quality": np.array([[[4.0, 8], [6, 8]]]),
         "bias": np.array([[[0.0, 1], [-1, 0]]]),
         "base_precision": np.array([[1.0, 4]]),
     }
-    first = scores.score_draws(problem, draws, reviews.design).iloc[0]
+    first = scores.score_draws(bound, draws, reviews.design).iloc[0]
     # The score 4 is predicted as N(4, 1) and as N(5, 0.5); its cell ends at 5.
     assert np.exp(first["log_density"]) == pytest.approx((0.398942 + 0.107982) / 2, abs=1e-6)
     assert np.exp(first["log_mass"]) == pytest.approx((0.841345 + 0.5) / 2, abs=1e-6)
-    assert (first["squared_error"], first["squared_error_star"]) == (0.25, 0.5)
+    assert (first["predicted"], first["squared_error_star"]) == pytest.approx((4.5, 0.5))
+    # The three scores are missed by 0.5, 0.5 and 1.5.
+    measured = scores.measures(scores.score_draws(bound, draws, reviews.design))
+    assert measured["rmse"] == pytest.approx((2.75 / 3) ** 0.5)
 
 
 def test_the_mass_of_a_far_cell_keeps_its_digits():
     reviews = table_of([("a", "x", 1), ("b", "x", 9), ("c", "x", 10)], scale="1:10")
-    problem = MODELS["bpb"].bind(reviews.design, reviews.scale, reviews.cells)
+    bound = MODELS["bpb"].bind(reviews.design, reviews.scale, reviews.cells)
     block = {
         "quality": np.ones((1, 3)),
         "bias": np.zeros((1, 1)),
         "base_precision": np.full((1, 1), 100.0),
     }
-    mass = problem.predict(block, reviews.design).log_mass()[0]
+    mass = bound.predict(block, reviews.design).log_mass()[0]
     np.testing.assert_allclose(mass[1:], stats.norm.logsf([40, 85]))
 
 
@@ -59,9 +63,9 @@ def test_integrated_loo_agrees_with_exact_refits():
         exact = refits.run(task(reviews, "bpb", np.arange(reviews.n_reviews) == row)).test.loc[row]
         for column in ("log_density", "log_mass"):
             assert approximate.loc[row, column] == pytest.approx(exact[column], abs=0.05, rel=0.03)
-        for column in ("squared_error", "squared_error_star"):
-            assert approximate.loc[row, column] ** 0.5 == pytest.approx(
-                exact[column] ** 0.5, abs=0.07
+        for column, power in (("predicted", 1), ("squared_error_star", 0.5)):
+            assert approximate.loc[row, column] ** power == pytest.approx(
+                exact[column] ** power, abs=0.07
             )
 
 
@@ -116,15 +120,15 @@ def test_held_out_scores_reach_no_fitted_value(uneven, model, method):
     first, second = (
         refits.run(task(r, model, held_out, method, draws=40)) for r in (uneven, changed)
     )
-    assert first.train.equals(second.train)
-    assert second.test["squared_error"].mean() > 2 * first.test["squared_error"].mean()
+    assert pd.Series(first.train).equals(pd.Series(second.train))
+    assert scores.measures(second.test)["rmse"] ** 2 > 2 * scores.measures(first.test)["rmse"] ** 2
 
 
 def test_an_unseen_reviewer_is_drawn_from_the_population(uneven):
     held_out = uneven.design.reviewer == 3
-    draws = refits.fit_to(
-        task(uneven, "hierarchical", held_out), uneven.design.split(held_out)[0]
-    ).draws
+    draws = refits.fit_to(task(uneven, "hierarchical", held_out), uneven.design.split(held_out)[0])[
+        1
+    ].draws
     standardised = draws["bias"][..., 3] / draws["bias_sd"]
     assert stats.kstest(standardised.ravel()[::2], "norm").pvalue > 0.001
     spread = np.sqrt((1 / draws["reviewer_similarity"]).mean())

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from support import quiet_fit, table_of
+from helpers import quiet_fit, table_of
 
 import reviewcal_stan as rc
 from reviewcal_stan.models.transforms import ten_point

@@ -1,8 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
+from helpers import quiet_fit
 from scipy import integrate, stats
-from support import quiet_fit
 
 import reviewcal_stan as rc
 from reviewcal_stan.sampling.draws import blocks, thinned
@@ -73,7 +73,7 @@ def test_log_lik_integrates_the_paper_out(fit):
         integrate.quad(joint, -6, 6, (rows,), points=edges[1:-1])[0]
         for rows in ([0, 1, 2, 3], [1, 2, 3])
     )
-    ours = fit.problem.leave_one_out(block, np.random.default_rng(0)).log_likelihood()[0, 0]
+    ours = fit.bound.leave_one_out(block, np.random.default_rng(0)).log_likelihood()[0, 0]
     assert ours == pytest.approx(np.log(whole / others), abs=0.02)
 
 

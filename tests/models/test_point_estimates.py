@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from support import GAUSSIAN, indicators, quiet_fit, table_of
+from helpers import GAUSSIAN, indicators, quiet_fit, table_of
 
 import reviewcal_stan as rc
-from reviewcal_stan.inference import optimize
+from reviewcal_stan.sampling import optimiser
 
 
 def estimates(fit):
@@ -82,6 +82,6 @@ def test_the_empirical_bayes_mode_is_near_the_posterior_mean(model):
 
 @pytest.mark.usefixtures("compiled")
 def test_an_optimiser_that_stops_short_is_reported(uneven, monkeypatch):
-    monkeypatch.setattr(optimize, "MOST_ITERATIONS", 2)
+    monkeypatch.setattr(optimiser, "MOST_ITERATIONS", 2)
     with pytest.warns(rc.ConvergenceWarning, match="optimiser stopped"):
         assert not rc.fit(uneven, model="jensen", method="map").summary()["converged"]

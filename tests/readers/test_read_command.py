@@ -6,7 +6,7 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from reviewcal_stan import read_reviews
-from reviewcal_stan.cli.reading import read
+from reviewcal_stan.cli.read import read
 
 MANUAL = Path(__file__).parents[2] / "docs" / "inputs.md"
 

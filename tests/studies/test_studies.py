@@ -4,8 +4,8 @@ import pytest
 from scipy.stats import kstest
 
 import reviewcal_stan as rc
-from reviewcal_stan.inference import gibbs
-from reviewcal_stan.studies.validation import reliability_bins
+from reviewcal_stan.models.gaussian.sweep import Effects
+from reviewcal_stan.plots.studies import reliability_bins
 
 
 def adjusted_p_value(ranks):
@@ -22,7 +22,7 @@ def test_simulation_based_calibration_fails_when_a_bug_is_planted(monkeypatch):
         precision = self.total * base + prior_precision
         return (self.pull * base + rng.standard_normal(self.size)) / precision
 
-    monkeypatch.setattr(gibbs.Effects, "draw", draw)
+    monkeypatch.setattr(Effects, "draw", draw)
     assert adjusted_p_value(rc.sbc_study(replicates=50, workers=1)) < 0.01
 
 

@@ -1,14 +1,11 @@
 """Files that can be read, but whose plain reading is probably not what their author meant."""
 
-from __future__ import annotations
-
 import re
 
 import numpy as np
 
-from ...support.arrays import FloatArray
-from ...support.errors import InputError
-from ..tables.grid import key, listing, quoted
+from ...support import FloatArray, InputError
+from ..tables import key, listing, quoted
 from ..tables.headers import vocabulary
 from ..tables.ids import Ids
 

@@ -1,15 +1,13 @@
 """Choose the column for each role, and stop where there is more than one choice."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
-from ...support.errors import InputError
+from ...support import InputError
 from ..options import Options
-from ..tables.grid import Table, key, listing, quoted
+from ..tables import Table, key, listing, quoted
 from ..tables.headers import (
     NAMES,
     is_criterion,

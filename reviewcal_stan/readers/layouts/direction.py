@@ -1,15 +1,12 @@
 """Which end of the scale is the good one, where the header or the scores' labels say so."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 
 import numpy as np
 
-from ...support.arrays import FloatArray
-from ...support.errors import InputError
-from ..tables.grid import quoted
+from ...support import FloatArray, InputError
+from ..tables import quoted
 
 Labels = Sequence[tuple[float, str]]
 

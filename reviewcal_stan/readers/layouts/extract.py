@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from ..tables.grid import Table, TextArray
+from ..tables import Table, TextArray
 
 
 @dataclass(eq=False)

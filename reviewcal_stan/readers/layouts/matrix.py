@@ -1,16 +1,12 @@
 """A panel's matrix: a row for each proposal and a column for each assessor."""
 
-from __future__ import annotations
-
 import re
 
 import numpy as np
 
-from ...support.arrays import FloatArray
-from ...support.errors import InputError
+from ...support import FloatArray, InputError
 from ..options import Options, grade_key
-from ..tables.documents import Document
-from ..tables.grid import Table, each, key, listing, quoted
+from ..tables import Document, Table, each, key, listing, quoted
 from ..tables.headers import CRITERION_WORDS, SUMMARY_WORDS, roles_in, suggests, vocabulary, words
 from ..tables.values import MARKERS
 from .checks import slot

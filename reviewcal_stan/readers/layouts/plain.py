@@ -1,11 +1,8 @@
 """A plain table: one review a row, under a header."""
 
-from __future__ import annotations
-
-from ...support.errors import InputError
+from ...support import InputError
 from ..options import Options
-from ..tables.documents import Document
-from ..tables.grid import Sheet, Table, each, key, listing, quoted
+from ..tables import Document, Sheet, Table, each, key, listing, quoted
 from ..tables.headers import ANYBODY, ANYTHING, roles_in
 from .columns import REQUIRED, check_not_merged, choose_all
 from .extract import Extract

@@ -1,13 +1,11 @@
 """Footnotes, which would pass for papers with no review and could make a reviewer's name public."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 
 import numpy as np
 
-from ...support.arrays import BoolArray
+from ...support import BoolArray
 from ..tables.ids import Ids, id_pattern
 
 _FOOTNOTE = re.compile(

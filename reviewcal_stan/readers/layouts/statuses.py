@@ -1,7 +1,5 @@
 """What a status says: that the paper is gone, or that one review does not count."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Mapping
@@ -10,9 +8,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ...support.arrays import BoolArray
-from ...support.errors import InputError
-from ..tables.grid import Table, TextArray, each, key, quoted
+from ...support import BoolArray, InputError
+from ..tables import Table, TextArray, each, key, quoted
 from ..tables.headers import PAPER_WORDS, PEOPLE_WORDS, vocabulary, words
 
 _EITHER = vocabulary("status state currentstatus")

@@ -1,16 +1,13 @@
 """Means, counts and totals that stand where a paper or a reviewer should."""
 
-from __future__ import annotations
-
 import re
 
 import numpy as np
 import pandas as pd
 
-from ...support.arrays import BoolArray, FloatArray
-from ...support.errors import InputError
+from ...support import BoolArray, FloatArray, InputError
 from ..options import grade_key
-from ..tables.grid import Table, each, key, quoted
+from ..tables import Table, each, key, quoted
 from ..tables.headers import PEOPLE_WORDS, SUMMARY_WORDS, vocabulary, words
 from ..tables.ids import id_pattern
 

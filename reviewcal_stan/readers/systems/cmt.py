@@ -1,20 +1,17 @@
 """Microsoft CMT: Reviews.xls, with a sheet for each track, as exported or saved again."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 
 import numpy as np
 
-from ...support.errors import InputError
+from ...support import InputError
 from ..layouts.checks import different_scales
 from ..layouts.columns import choose_all
 from ..layouts.direction import check_direction
 from ..layouts.extract import Extract
 from ..options import Options
-from ..tables.documents import Document
-from ..tables.grid import Table, TextArray, key, quoted
+from ..tables import Document, Table, TextArray, key, quoted
 from ..tables.values import parse_numbers
 
 _QUESTION = re.compile(r"(Q[0-9]+) \((.*?) ?(- Value)?\)")

@@ -1,20 +1,16 @@
 """EasyChair: review.csv with or without its header, the zip that holds it, and the workbook."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 
 import numpy as np
 
-from ...support.errors import InputError
-from ...support.text import count_of
+from ...support import InputError, count_of
 from ..layouts.columns import choose_all
 from ..layouts.extract import Extract
 from ..layouts.statuses import without_gone
 from ..options import Options
-from ..tables.documents import Document, open_document
-from ..tables.grid import Sheet, Table, TextArray, each, key, quoted, trim
+from ..tables import Document, Sheet, Table, TextArray, each, key, open_document, quoted, trim
 
 _MEMBER = "member #"
 _NO = ("", "no", "false", "0")

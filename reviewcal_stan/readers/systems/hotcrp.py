@@ -1,20 +1,17 @@
 """HotCRP: the Scores, Reviews and command-line CSVs, and the two JSON forms with reviews."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 from string import ascii_uppercase
 
 import numpy as np
 
-from ...support.errors import InputError
+from ...support import InputError
 from ..layouts.columns import choose_all
 from ..layouts.extract import Extract
 from ..layouts.statuses import without_gone
 from ..options import Options
-from ..tables.documents import Document
-from ..tables.grid import Table, as_text, each, key
+from ..tables import Document, Table, as_text, each, key
 from ..tables.records import Record, first_object, mapping, objects, table_of
 from ..tables.values import NUMBER
 

@@ -1,19 +1,15 @@
 """Indico: abstracts.json from the reviewing of abstracts."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
-from ...support.errors import InputError
-from ...support.text import count_of
+from ...support import InputError, count_of
 from ..layouts.columns import choose_all
 from ..layouts.extract import Extract
 from ..layouts.statuses import without_gone
 from ..options import Options
-from ..tables.documents import Document
-from ..tables.grid import as_text, quoted
+from ..tables import Document, as_text, quoted
 from ..tables.records import Record, mapping, objects, table_of
 from ..tables.values import LARGEST
 

@@ -1,18 +1,15 @@
 """OpenReview: notes from API v1 or v2, with the groups that say who is behind each signature."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from typing import Any
 
-from ...support.errors import InputError
+from ...support import InputError
 from ..layouts.columns import choose_all
 from ..layouts.extract import Extract
 from ..layouts.statuses import without_gone
 from ..options import Options
-from ..tables.documents import Document, open_document
-from ..tables.grid import as_text, listing, quoted
+from ..tables import Document, as_text, listing, open_document, quoted
 from ..tables.records import Record, first_object, mapping, objects, table_of
 
 _REVIEW = ("/-/Official_Review", "/-/Review")

@@ -1,17 +1,14 @@
 """pretalx: the export of reviews, as CSV or JSON, from an English or German interface."""
 
-from __future__ import annotations
-
 import re
 
 import numpy as np
 
-from ...support.errors import InputError
+from ...support import InputError
 from ..layouts.columns import choose_all
 from ..layouts.extract import Extract
 from ..options import Options
-from ..tables.documents import Document
-from ..tables.grid import key
+from ..tables import Document, key
 
 _KEYS = {
     "paper": ("proposalid", "einreichungsid"),

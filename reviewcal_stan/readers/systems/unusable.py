@@ -1,12 +1,9 @@
 """Exports that look like reviews but cannot be calibrated, and what to get instead."""
 
-from __future__ import annotations
-
 import re
 
-from ...support.errors import InputError
-from ..tables.documents import Document
-from ..tables.grid import key
+from ...support import InputError
+from ..tables import Document, key
 from ..tables.headers import roles_in
 from ..tables.records import first_object
 

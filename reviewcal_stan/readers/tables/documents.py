@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...support.errors import InputError
+from ...support import InputError
 from . import limits, workbooks
 from .grid import Sheet, Table, as_text, key, listing, quoted
 from .records import parse_json, plain_sheets

@@ -14,8 +14,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ...support.arrays import BoolArray, IntArray
-from ...support.errors import InputError
+from ...support import BoolArray, InputError, IntArray
 from .limits import check_cells
 
 TextArray = NDArray[np.object_]

@@ -1,7 +1,5 @@
 """What a column's name says about its role."""
 
-from __future__ import annotations
-
 import re
 
 from .grid import key

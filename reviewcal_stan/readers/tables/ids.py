@@ -10,8 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ...support.arrays import BoolArray, IntArray
-from ...support.errors import InputError
+from ...support import BoolArray, InputError, IntArray
 from .grid import TextArray, quoted, trim
 
 _ADDRESS = re.compile(r"[^@<>,;]+@[^@<>,;.]+\.[^@<>,;]+")

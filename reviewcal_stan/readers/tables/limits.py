@@ -1,6 +1,6 @@
 """Bounds on input, far above real use, so that a hostile or broken file is refused quickly."""
 
-from ...support.errors import InputError
+from ...support import InputError
 
 MOST_FILE_BYTES = 1_000_000_000
 MOST_UNPACKED_BYTES = 1_000_000_000

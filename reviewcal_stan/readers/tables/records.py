@@ -1,7 +1,5 @@
 """JSON and JSON Lines, and the sheet that they hold when they are a plain table."""
 
-from __future__ import annotations
-
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -10,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...support.errors import InputError
+from ...support import InputError
 from .grid import Sheet, Table, as_text, quoted
 from .limits import MOST_NESTING, too_deep
 

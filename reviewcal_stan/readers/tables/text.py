@@ -1,7 +1,5 @@
 """Bytes become text, and delimited text becomes a sheet."""
 
-from __future__ import annotations
-
 import codecs
 import csv
 import io
@@ -11,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from ...support.errors import InputError
+from ...support import InputError
 from .grid import HEADER_SEARCH_ROWS, Sheet
 from .headers import roles_in
 from .limits import MOST_FILE_BYTES

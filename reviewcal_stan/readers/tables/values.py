@@ -1,7 +1,5 @@
 """Cells become numbers: `8: accept`, `+2`, `−1`, `4/5`, `3,5`, and grades in a known order."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -9,8 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from ...support.arrays import BoolArray, FloatArray
-from ...support.errors import InputError
+from ...support import BoolArray, FloatArray, InputError
 from ..options import grade_key
 from .grid import TextArray, quoted, trim
 

@@ -1,7 +1,5 @@
 """Workbooks become sheets: xlsx, ods, binary xls, and the XML that also goes by the name xls."""
 
-from __future__ import annotations
-
 import io
 import re
 import zipfile
@@ -14,7 +12,7 @@ import xlrd
 from defusedxml import DefusedXmlException, ElementTree
 from python_calamine import CalamineWorkbook, SheetTypeEnum
 
-from ...support.errors import InputError
+from ...support import InputError
 from .grid import Sheet, quoted
 from .limits import MOST_NESTING, check_cells, too_deep
 

@@ -1,0 +1,78 @@
+"""The input flags that commands share, and `reviewcal read`."""
+
+from functools import partial
+from pathlib import Path
+
+import click
+import numpy as np
+
+from ..readers import FORMATS, read_reviews
+from ..reviews import Reviews
+from ..support import as_cell
+from . import shared
+
+# Their values arrive under the names that `read_reviews` takes.
+input_options = shared.bundle(
+    "reader",
+    partial(partial, read_reviews),
+    click.option("--scale", metavar="LO:HI", help="The ends of the score scale, such as 1:10."),
+    click.option("--lower-is-better", is_flag=True, help="Small scores are the good ones."),
+    click.option("--no-confidence", is_flag=True, help="Ignore reviewers' confidence."),
+    click.option(
+        "--format",
+        type=click.Choice(list(FORMATS), case_sensitive=False),
+        help="The kind of export, if it is not recognised.",
+    ),
+    click.option("--sheet", metavar="NAME", help="The one sheet of a workbook to read."),
+    click.option("--grades", metavar="LIST", help='Grades from worst to best, such as "C,B,A".'),
+    click.option(
+        "--groups",
+        metavar="FILE",
+        help="OpenReview: the reviewer groups, if not groups.json beside the notes.",
+    ),
+    click.option(
+        "--subreviewers",
+        is_flag=True,
+        help="EasyChair: credit a review to its subreviewer, not the committee member.",
+    ),
+    click.option(
+        "--confirm-reviewers",
+        is_flag=True,
+        help='Labels such as "Reviewer 1" are the same person on every paper.',
+    ),
+    *(
+        click.option(f"--{role}", metavar="COLUMN", help=f"The column with the {content}.")
+        for role, content in (
+            ("paper", "paper's id"),
+            ("reviewer", "reviewer's id"),
+            ("score", "score"),
+            ("confidence", "reviewer's confidence"),
+            ("track", "paper's track"),
+            ("title", "paper's title"),
+        )
+    ),
+)
+
+
+def read_and_describe(file: Path, reader: partial[Reviews]) -> Reviews:
+    """Read the file, and say on stderr what was read."""
+    reviews = reader(file)
+    click.echo(repr(reviews), err=True)
+    return reviews
+
+
+@click.command()
+@shared.file_argument
+@input_options
+def read(file: Path, reader: partial[Reviews]) -> None:
+    """Show what is read from FILE: the reviews as CSV, and a summary on stderr."""
+    table = read_and_describe(file, reader).to_frame()
+    # Authors write the titles, and a spreadsheet would run one that looks like a formula.
+    for name in table.columns.intersection(["title", "track"]):
+        table[name] = table[name].map(as_cell)
+    text = table.to_csv(
+        index=False,
+        lineterminator="\n",
+        float_format=lambda number: np.format_float_positional(number, trim="-"),
+    )
+    click.echo(text.encode(), nl=False)

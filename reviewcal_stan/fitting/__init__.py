@@ -1,0 +1,1 @@
+"""Reviews and a model become a `Posterior`."""

@@ -1,0 +1,63 @@
+"""Choosing a method for a model, and running it."""
+
+import time
+
+import numpy as np
+
+from ..models.base import POINT_METHODS, BoundBayesian, BoundModel, Model
+from ..sampling import programs, retries
+from ..sampling.diagnostics import Diagnosis
+from ..sampling.retries import Effort
+from ..sampling.target import Run
+from ..support import InputError, ToolchainError
+
+METHODS = ("auto", "nuts", "gibbs", "map", "closed-form")
+MOST_REVIEWS_FOR_NUTS = 10_000
+
+
+def check_method(model: Model, method: str) -> None:
+    if method != "auto" and method not in model.methods:
+        raise InputError(
+            f'The model "{model.name}" does not support the method "{method}". '
+            f"Use {' or '.join(model.methods)}, or leave --method out."
+        )
+
+
+def choose_method(model: Model, method: str, n_reviews: int) -> tuple[str, list[str]]:
+    """The method to run, and a note if it is a fallback. An explicit method never falls back."""
+    check_method(model, method)
+    if method != "auto":
+        return method, []
+    if not {"nuts", "gibbs"} <= set(model.methods):
+        return model.methods[0], []
+    if n_reviews > MOST_REVIEWS_FOR_NUTS:
+        return "gibbs", []
+    try:
+        prepare(model, "nuts")
+    except ToolchainError as error:
+        return "gibbs", [f"Gibbs sampling ran in place of NUTS; the posterior is the same. {error}"]
+    return "nuts", []
+
+
+def prepare(model: Model, method: str) -> None:
+    """Install and compile what this method needs, if anything."""
+    if method in ("nuts", "map"):
+        programs.compile_all([model.program_for(method)])
+
+
+def infer(
+    bound: BoundModel, method: str, seed: np.random.SeedSequence, effort: Effort
+) -> tuple[BoundModel, Run]:
+    """The model with the priors that were used, and its draws in the user's units."""
+    prepare(bound.model, method)
+    if method not in POINT_METHODS:
+        assert isinstance(bound, BoundBayesian)
+        return bound, retries.sample(bound, method, seed, effort)
+    began = time.perf_counter()
+    bound, notes = bound.for_point()
+    point, failure = bound.point(method, seed)
+    draws = bound.finish(point, np.random.default_rng(seed))
+    problems = [failure] if failure else []
+    if not all(np.isfinite(values).all() for values in draws.values()):
+        problems.append("some estimates are not finite")
+    return bound, Run(draws, {}, Diagnosis(problems), time.perf_counter() - began, notes)

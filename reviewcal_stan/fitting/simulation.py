@@ -1,0 +1,187 @@
+"""Simulated conferences, with the truth alongside."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from ..readers import read_reviews
+from ..reviews import Reviews, Scale, Source
+from ..support import FloatArray, InputError, IntArray, bundled, ends
+
+CONFIDENCE_SHARES = (0.05, 0.15, 0.35, 0.35, 0.10)  # of levels 1 to 5
+TOPICS = 10
+TITLE_WORDS = (
+    ("Sparse", "Robust", "Scalable", "Adaptive", "Causal", "Private", "Online", "Stable"),
+    ("kernels", "samplers", "embeddings", "bandits", "priors", "networks", "codes", "filters"),
+    ("graphs", "time series", "images", "text", "proteins", "control", "ranking", "speech"),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Simulation:
+    """`reviews`, with `truth` (paper, quality) and `reviewer_truth` (reviewer, bias)."""
+
+    reviews: Reviews
+    truth: pd.DataFrame
+    reviewer_truth: pd.DataFrame
+
+
+def example() -> Reviews:
+    """The small simulated conference that comes with the package."""
+    return read_reviews(bundled("data") / "example.csv", scale=(1, 10))
+
+
+def simulate(
+    *,
+    papers: int = 150,
+    reviewers: int = 60,
+    reviews_per_paper: int = 3,
+    mean: float = 5.2,
+    paper_sd: float = 1.13,
+    bias_sd: float = 0.49,
+    noise_sd: float = 1.13,
+    scale: str | tuple[float, float] = (1, 10),
+    continuous: bool = False,
+    confidence: Literal["informative", "shuffled", "none"] = "informative",
+    tracks: int = 0,
+    random_share: float = 0.0,
+    careless_share: float = 0.0,
+    stretch_sd: float = 0.0,
+    topic_sd: float = 0.0,
+    seed: int = 1,
+) -> Simulation:
+    """Simulate score = quality + bias + noise. The default spreads are those of NIPS 2014.
+
+    Scores are rounded and clipped to `scale` unless `continuous`. An informative confidence (1 to
+    5) is proportional to the review's precision; a shuffled one is the same, moved to other
+    reviews. Four options break the models' assumptions: `random_share` of reviews, and all reviews
+    by `careless_share` of reviewers, are uniform on the scale; reviewers stretch differences in
+    quality by a factor whose log has `stretch_sd`; and with `topic_sd`, papers fall into ten
+    topics whose mean qualities differ by that much, and reviewers keep to a topic.
+    """
+    low, high = _ends(scale)
+    _check(
+        counts={"papers": papers, "reviewers": reviewers, "reviews-per-paper": reviews_per_paper},
+        sizes={"paper-sd": paper_sd, "bias-sd": bias_sd, "noise-sd": noise_sd, "seed": seed}
+        | {"stretch-sd": stretch_sd, "topic-sd": topic_sd, "tracks": tracks},
+        shares={"random-share": random_share, "careless-share": careless_share},
+    )
+    if confidence not in ("informative", "shuffled", "none") or not math.isfinite(mean):
+        raise InputError("--confidence is informative, shuffled or none, and --mean is a number.")
+    topics = TOPICS if topic_sd else 1
+    if reviewers // topics < reviews_per_paper or papers < topics:
+        raise InputError(
+            f"{reviews_per_paper} reviews a paper need at least {reviews_per_paper * topics} "
+            f"reviewers and {topics} paper(s). Raise --reviewers or --papers."
+        )
+    rng = np.random.default_rng(seed)
+    paper, reviewer = _assign(papers, reviewers, reviews_per_paper, topics, rng)
+    quality = rng.normal(mean, paper_sd, papers)
+    quality += rng.normal(0, topic_sd, topics)[np.arange(papers) % topics]
+    bias = rng.normal(0, bias_sd, reviewers)
+    stretch = rng.lognormal(0, stretch_sd, reviewers)
+    sureness = rng.choice(np.arange(1.0, 6.0), len(paper), p=CONFIDENCE_SHARES)
+    variance = 1.0 if confidence == "none" else 1 / sureness / np.mean(1 / sureness)
+    score = mean + stretch[reviewer] * (quality[paper] - mean) + bias[reviewer]
+    score += noise_sd * np.sqrt(variance) * rng.standard_normal(len(paper))
+    careless = rng.random(reviewers) < careless_share
+    unrelated = careless[reviewer] | (rng.random(len(paper)) < random_share)
+    if continuous:
+        score = np.where(unrelated, rng.uniform(low, high, len(paper)), score)
+        low, high = min(low, math.floor(score.min())), max(high, math.ceil(score.max()))
+    else:
+        anything = rng.integers(low, high + 1, len(paper))
+        score = np.where(unrelated, anything, np.clip(np.round(score), low, high)) + 0.0
+
+    paper_ids, reviewer_ids = _ids("P", papers), _ids("R", reviewers)
+    details = _details(paper_ids, tracks, rng)
+    table = pd.DataFrame({"paper": paper_ids[paper], "reviewer": reviewer_ids[reviewer]})
+    table["score"] = score
+    if confidence != "none":
+        table["confidence"] = rng.permutation(sureness) if confidence == "shuffled" else sureness
+    return Simulation(
+        Reviews(table, Scale(low, high), details, Source(format="a simulation")),
+        pd.DataFrame({"paper": paper_ids, "quality": quality}),
+        pd.DataFrame({"reviewer": reviewer_ids, "bias": bias}),
+    )
+
+
+def simulate_jensen(
+    *, bias_sd: float = 1.0, random_share: float = 0.04, seed: int = 1
+) -> Simulation:
+    """Jensen's conference: 700 papers with 4 reviews, 280 reviewers with 10, scores 0 to 10.
+
+    He gives no noise level; it is 0.5 here.
+    """
+    return simulate(
+        papers=700,
+        reviewers=280,
+        reviews_per_paper=4,
+        mean=6,
+        paper_sd=2,
+        bias_sd=bias_sd,
+        noise_sd=0.5,
+        scale=(0, 10),
+        confidence="none",
+        random_share=random_share,
+        seed=seed,
+    )
+
+
+def _ends(scale: str | tuple[float, float]) -> tuple[int, int]:
+    low, high = ends(scale)
+    if low < high and low.is_integer() and high.is_integer():
+        return int(low), int(high)
+    raise InputError(f'--scale "{scale}" must be two whole numbers, low first, such as 1:10.')
+
+
+def _check(counts: dict[str, int], sizes: dict[str, float], shares: dict[str, float]) -> None:
+    for values, least, most, rule in (
+        (counts, 1, math.inf, "1 or more"),
+        (sizes, 0, math.inf, "0 or more"),
+        (shares, 0, 1, "between 0 and 1"),
+    ):
+        for name, value in values.items():
+            if not (least <= value <= most and math.isfinite(value)):
+                raise InputError(f"--{name} must be {rule}, not {value}.")
+
+
+def _assign(
+    papers: int, reviewers: int, each: int, topics: int, rng: np.random.Generator
+) -> tuple[IntArray, IntArray]:
+    """Deal reviewers to the papers of their topic from shuffled decks, so that loads are even."""
+    chosen = np.empty((papers, each), dtype=np.intp)
+    for topic in range(topics):
+        pool = np.arange(topic, reviewers, topics)
+        deck: list[int] = []
+        for paper in range(topic, papers, topics):
+            if len(deck) < each:
+                fresh = rng.permutation(pool)
+                # Those still waiting must not meet themselves on this paper.
+                deck = fresh[np.argsort(~np.isin(fresh, deck), kind="stable")].tolist() + deck
+            chosen[paper] = [deck.pop() for _ in range(each)]
+    return np.repeat(np.arange(papers), each), chosen.ravel()
+
+
+def _ids(letter: str, count: int) -> np.ndarray:
+    width = max(3, len(str(count)))
+    return np.array([f"{letter}{number:0{width}}" for number in range(1, count + 1)])
+
+
+def _details(paper_ids: np.ndarray, tracks: int, rng: np.random.Generator) -> pd.DataFrame:
+    words = zip(*(rng.choice(each, len(paper_ids)) for each in TITLE_WORDS), strict=True)
+    details = pd.DataFrame(index=paper_ids)
+    details["title"] = ["{} {} for {} (simulated)".format(*three) for three in words]
+    if tracks:
+        names = [chr(ord("A") + n) if tracks <= 26 else f"T{n + 1}" for n in range(tracks)]
+        details["track"] = rng.choice(names, len(paper_ids))
+    return details
+
+
+def assigned_quality(simulation: Simulation, reviews: Reviews) -> FloatArray:
+    """The mean true quality of each reviewer's papers."""
+    truth = simulation.truth.set_index("paper").loc[reviews.paper_ids, "quality"].to_numpy()
+    return reviews.design.reviewer_mean(truth[reviews.design.paper])

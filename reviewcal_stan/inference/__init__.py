@@ -1,1 +1,0 @@
-"""Ways to turn a model and its data into draws or a point."""

@@ -1,0 +1,1 @@
+"""The families in which a score is normal around quality plus bias."""

@@ -1,0 +1,249 @@
+"""A Gaussian model with its reviews: what it predicts, and what its samplers need."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from ...reviews import Design
+from ...sampling import gibbs
+from ...sampling.draws import (
+    Block,
+    Draws,
+    blocks,
+    gather,
+    mean_over_draws,
+    shape_of,
+    spread,
+    thinned,
+)
+from ...sampling.optimiser import optimise
+from ...support import BoolArray, FloatArray
+from ...support.workers import cores, thread_map
+from ..base import BoundBayesian, Estimates
+from .declaration import GaussianModel
+from .prediction import NormalPrediction
+from .sweep import GaussianChain
+
+# MAP estimates these first and holds them fixed, because no useful joint mode exists.
+GROUP_LEVEL = ("paper_sd", "bias_sd", "bias_inverse_sd", "reviewer_similarity", "confidence_offset")
+HELD = np.array([1 - 1e-9, 1 + 1e-9])  # Stan needs a range of some width
+
+
+@dataclass(frozen=True, eq=False)
+class BoundGaussian(BoundBayesian):
+    model: GaussianModel
+    # Each bias's information and pull, as in functions/reviewers.stan; (2, reviewer).
+    bias_guide: FloatArray | None = None
+
+    def chain(self, rng: np.random.Generator) -> GaussianChain:
+        return GaussianChain(self.model, self.design, rng)
+
+    def pilot(self, seed: np.random.SeedSequence, chains: int) -> tuple[Self, Draws]:
+        draws = gibbs.sample(self, seed, chains=chains, draws=100, warmup=50).draws
+        guided = self._guided_by(thinned(draws, 10))
+        return guided, guided.to_stan(draws)
+
+    def point(self, method: str, seed: np.random.SeedSequence) -> tuple[Draws, str]:
+        """Hold the group-level parameters at their posterior medians, and optimise the rest."""
+        pilot = gibbs.sample(self, seed, chains=2, draws=300).draws
+        typical = {name: np.median(values, (0, 1), keepdims=True) for name, values in pilot.items()}
+        held = {f"{n}_range": typical[n].item() * HELD for n in typical.keys() & GROUP_LEVEL}
+        mode, failure = optimise(self.program, self.stan_data() | held, self.to_stan(typical))
+        return self.from_stan(mode), failure
+
+    def _guided_by(self, pilot: Draws) -> Self:
+        """With Stan's coordinates fitted to a few draws on the model's scale."""
+        draws = self.to_user({name: values.copy() for name, values in pilot.items()})
+        reviewer, unit = self.raw.reviewer[self.can_leave_out], self.transform.unit
+
+        def evidence(block: Block) -> FloatArray:
+            given = self.leave_one_out(block)
+            surplus = given.score - given.mean + block["bias"][:, reviewer]
+            return (
+                np.stack([np.full_like(surplus, unit), surplus], 1) * (unit / given.sd**2)[:, None]
+            )
+
+        by_review = mean_over_draws(map(evidence, blocks(draws, len(self.raw))))
+        guide = [np.bincount(reviewer, each, self.raw.n_reviewers) for each in by_review]
+        return replace(self, bias_guide=np.array(guide))
+
+    def _guide(self) -> FloatArray:
+        return np.zeros((2, self.raw.n_reviewers)) if self.bias_guide is None else self.bias_guide
+
+    def _bias_coordinates(self, draws: Draws) -> tuple[FloatArray, FloatArray]:
+        """bias = centre + width * bias_z."""
+        information, pull = self._guide()
+        variance = 1 / (information + np.asarray(self.model.bias_sd(draws), float)[..., None] ** -2)
+        return variance * pull, np.sqrt(variance)
+
+    def precision(self, block: Block, reviews: Design) -> FloatArray:
+        """In the units of `block`; broadcasts to (draw, review)."""
+        precision = block.get("base_precision", np.ones((1, 1)))
+        if "reviewer_precision" in block:
+            precision = (precision * block["reviewer_precision"]).take(reviews.reviewer, axis=1)
+        if effect := self.model.confidence_effect:
+            levels, level = self.model.confidence_levels(reviews, self.raw)
+            precision = precision * effect.factor(levels, block).take(level, axis=-1)
+        return precision
+
+    def _prior_for_user(self, block: Block) -> tuple[Any, Any]:
+        mean, precision = self.model.quality_prior(block)
+        if "paper_sd" in self.priors:  # learned, so already in the user's units
+            return mean, precision
+        unit = self.transform.unit
+        return self.transform.offset + unit * mean, precision / unit**2
+
+    def _evidence(self, block: Block) -> tuple[FloatArray, FloatArray]:
+        """Each review's precision and calibrated score, both (draw, review)."""
+        calibrated = self.raw.score - block["bias"].take(self.raw.reviewer, axis=1)
+        return np.broadcast_to(self.precision(block, self.raw), calibrated.shape), calibrated
+
+    def quality_given_rest(self, block: Block) -> tuple[FloatArray, FloatArray]:
+        """The exact mean and precision of each paper's quality; (draw, paper)."""
+        precision, calibrated = self._evidence(block)
+        prior_mean, prior_precision = self._prior_for_user(block)
+        total = prior_precision + self.raw.by_paper(precision)
+        return prior_mean + self.raw.by_paper(precision * (calibrated - prior_mean)) / total, total
+
+    def stan_data(self) -> dict[str, Any]:
+        levels, level = self.model.confidence_levels(self.raw, self.raw)
+        return super().stan_data() | {
+            "first_review": self.design.first_review + 1,
+            "score": self.design.score,
+            "confidence": levels[level] if self.model.confidence else np.ones(len(level)),
+            "bias_information": self._guide()[0],
+            "bias_pull": self._guide()[1],
+        }
+
+    def to_stan(self, draws: Draws) -> Draws:
+        """Draws on the model's scale as the program's parameters."""
+        model = self.model
+        variables = {name: draws[name] for name in model.scalars}
+        if model.removes_bias:
+            centre, width = self._bias_coordinates(draws)
+            variables["bias_z"] = (draws["bias"] - centre) / width
+        if "reviewer_precision" in model.priors:
+            variables["reviewer_precision"] = draws["reviewer_precision"]
+        elif "reviewer_similarity" in model.priors:
+            root = np.sqrt(draws["reviewer_similarity"])[..., None]
+            variables["precision_z"] = root * np.log(draws["reviewer_precision"])
+        return variables
+
+    def from_stan(self, variables: Draws) -> Draws:
+        model, shape = self.model, shape_of(variables)
+        draws = {name: variables[name].reshape(shape) for name in model.scalars}
+        if model.removes_bias:
+            centre, width = self._bias_coordinates(draws)
+            draws["bias"] = centre + width * variables["bias_z"]
+        else:
+            draws["bias"] = np.zeros((*shape, self.raw.n_reviewers))
+        if "reviewer_precision" in model.priors:
+            draws["reviewer_precision"] = variables["reviewer_precision"]
+        elif "reviewer_similarity" in model.priors:
+            root = np.sqrt(draws["reviewer_similarity"])[..., None]
+            draws["reviewer_precision"] = np.exp(variables["precision_z"] / root)
+        return {n: v.astype(np.float32) if v.ndim == 3 else v for n, v in draws.items()}
+
+    def finish(self, draws: Draws, rng: np.random.Generator) -> Draws:
+        draws = self.to_user(draws)
+        if "bias_inverse_sd" in draws:
+            draws["bias_sd"] = 1 / draws.pop("bias_inverse_sd")
+
+        def draw_quality(block: Block) -> Block:
+            mean, precision = self.quality_given_rest(block)
+            if shape_of(draws) == (1, 1):  # a mode, not a sample
+                return {"quality": mean}
+            return {"quality": mean + rng.standard_normal(mean.shape) / np.sqrt(precision)}
+
+        def noise_sd(block: Block) -> Block:
+            return {"noise_sd": np.sqrt((1 / self.precision(block, self.raw)).mean(axis=1))}
+
+        if "quality" not in draws:
+            draws |= gather(draws, map(draw_quality, blocks(draws, len(self.raw))), self.storage)
+        if "noise_sd" not in draws:
+            draws |= gather(draws, map(noise_sd, blocks(draws, len(self.raw))))
+        # Where the model has no such parameter, the spread of the drawn values stands for it.
+        for name, item in (("paper_sd", "quality"), ("bias_sd", "bias")):
+            if name not in draws:
+                draws[name] = spread(draws[item])
+        return draws
+
+    def estimates(self, draws: Draws) -> Estimates:
+        """Quality is the average of its exact conditional mean: steadier than that of its draws."""
+        raw, (chains, count) = self.raw, shape_of(draws)
+
+        def sums(chain: int) -> list[FloatArray]:
+            quality, weighted = np.zeros((2, raw.n_papers))
+            weight, noise = np.zeros(len(raw)), np.zeros(raw.n_reviewers)
+            own = {name: v[chain, None] for name, v in draws.items() if name != "quality"}
+            for block in blocks(own, len(raw)):
+                precision, calibrated = self._evidence(block)
+                prior_mean, prior_precision = self._prior_for_user(block)
+                total = raw.by_paper(precision)
+                mean = raw.by_paper(precision * calibrated) / total
+                kept = total / (total + prior_precision)
+                quality += (prior_mean + (mean - prior_mean) * kept).sum(axis=0)
+                weighted += mean.sum(axis=0)
+                weight += (precision / total.take(raw.paper, axis=1)).sum(axis=0)
+                noise += np.sqrt(raw.reviewer_mean(1 / precision)).sum(axis=0)
+            return [quality, weighted, weight, noise]
+
+        by_chain = thread_map(sums, range(chains), threads=cores())
+        return Estimates(
+            *(np.sum(each, axis=0) / (chains * count) for each in zip(*by_chain, strict=True))
+        )
+
+    def predict(self, block: Block, reviews: Design) -> NormalPrediction:
+        mean = block["quality"].take(reviews.paper, axis=1)
+        mean += block["bias"].take(reviews.reviewer, axis=1)
+        return NormalPrediction(reviews.score, self.cells, mean, self.precision(block, reviews))
+
+    @property
+    def can_leave_out(self) -> BoolArray:
+        """Under a flat prior, nothing predicts a paper's only review."""
+        prior = self.priors.get("quality")
+        flat = prior is not None and prior.family == "flat"
+        return self.raw.paper_load[self.raw.paper] > int(flat)
+
+    def leave_one_out(
+        self, block: Block, rng: np.random.Generator | None = None, *, with_bias: bool = False
+    ) -> NormalPrediction:
+        """With `with_bias`, a learned-scale bias is integrated out too, given the drawn quality."""
+        raw = self.raw
+        rows = slice(None) if self.can_leave_out.all() else self.can_leave_out
+
+        def of_paper(values: FloatArray) -> FloatArray:
+            """The sum over the other reviews of each review's paper."""
+            return (raw.by_paper(values).take(raw.paper, axis=1) - values)[:, rows]
+
+        def of_reviewer(values: FloatArray) -> FloatArray:
+            return (raw.by_reviewer(values).take(raw.reviewer, axis=1) - values)[:, rows]
+
+        precision, calibrated = self._evidence(block)
+        prior_mean, prior_precision = self._prior_for_user(block)
+        variance = 1 / (prior_precision + of_paper(precision))
+        mean = prior_mean + of_paper(precision * (calibrated - prior_mean)) * variance
+        if with_bias and self.model.removes_bias:
+            surplus = raw.score - block["quality"].take(raw.paper, axis=1)
+            bias_variance = 1 / (block["bias_sd"] ** -2 + of_reviewer(precision))
+            mean += of_reviewer(precision * surplus) * bias_variance
+            variance += bias_variance
+        else:
+            mean += (raw.score - calibrated)[:, rows]
+        return NormalPrediction(raw.score[rows], self.cells, mean, precision[:, rows], variance)
+
+    def simulate(self, rng: np.random.Generator) -> tuple[Block, FloatArray]:
+        model, design = self.model, self.design
+        block = {name: model.priors[name].sample(rng)[None] for name in model.scalars}
+        mean, precision = model.quality_prior(block)
+        block["quality"] = mean + rng.standard_normal((1, design.n_papers)) / np.sqrt(precision)
+        block["bias"] = model.bias_sd(block) * rng.standard_normal((1, design.n_reviewers))
+        if prior := model.priors.get("reviewer_precision"):
+            block["reviewer_precision"] = prior.sample(rng, design.n_reviewers)[None]
+        elif "reviewer_similarity" in block:
+            shape = block["reviewer_similarity"].item()
+            block["reviewer_precision"] = rng.gamma(shape, 1 / shape, (1, design.n_reviewers))
+        if "bias_inverse_sd" in block:
+            block["bias_sd"] = 1 / block.pop("bias_inverse_sd")
+        return block, self.predict(block, design).sample(rng)[0]

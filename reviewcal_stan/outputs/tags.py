@@ -1,0 +1,29 @@
+"""HotCRP's bulk-assignment file of tags that only chairs see. It never holds a decision."""
+
+from ..decisions.agenda import Agenda
+from ..reviews import Reviews
+from ..support import InputError
+
+PROBABILITY = "~~reviewcal_p"
+DISCUSS = "~~reviewcal_discuss"
+
+
+def require_hotcrp_ids(reviews: Reviews) -> None:
+    """HotCRP reads anything else in that column as a search, which could tag other papers."""
+    for paper in reviews.papers.index:
+        if not (paper.isascii() and paper.isdigit()):
+            raise InputError(
+                f'--hotcrp-tags needs HotCRP\'s paper numbers, and "{paper}" is not one. '
+                "Fit a HotCRP export, or leave the flag out."
+            )
+
+
+def tag_file(agenda: Agenda) -> str:
+    require_hotcrp_ids(agenda.reviews)
+    lines = ["paper,action,tag", *(f"all,cleartag,{tag}" for tag in (PROBABILITY, DISCUSS))]
+    papers = agenda.papers.dropna(subset="p_accept").sort_values("paper", key=lambda c: c.map(int))
+    for paper, chance, group in papers[["paper", "p_accept", "group"]].itertuples(index=False):
+        lines.append(f"{paper},tag,{PROBABILITY}#{round(100 * chance)}")
+        if group == "discuss":
+            lines.append(f"{paper},tag,{DISCUSS}")
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,47 @@
+"""How a fit was made, and what was noticed on the way."""
+
+from dataclasses import asdict, dataclass, fields
+from typing import Any, Self
+
+from ..sampling.diagnostics import Mixing
+from ..sampling.priors import Prior
+
+
+@dataclass(frozen=True)
+class BiasCheck:
+    """What allowing for biases gains in predicting reviews that were not seen."""
+
+    gain: float
+    gain_se: float
+    improves_prediction: bool
+
+
+@dataclass(frozen=True)
+class Provenance:
+    model: str
+    method: str
+    seed: int
+    chains: int
+    draws: int
+    priors: dict[str, Prior]
+    problems: list[str]  # why the fit has not converged
+    diagnostics: Mixing | None
+    sampling_seconds: float
+    bias_check: BiasCheck | None
+    warnings: list[str]
+    notes: list[str]
+    versions: dict[str, str]
+
+    def as_json(self) -> dict[str, Any]:
+        record = asdict(self)
+        priors = {name: prior.record() for name, prior in self.priors.items()}
+        return record | {"priors": priors, "diagnostics": record["diagnostics"] or {}}
+
+    @classmethod
+    def from_json(cls, record: dict[str, Any]) -> Self:
+        record = record | {
+            "priors": {name: Prior.from_record(each) for name, each in record["priors"].items()},
+            "diagnostics": Mixing(**record["diagnostics"]) if record["diagnostics"] else None,
+            "bias_check": record["bias_check"] and BiasCheck(**record["bias_check"]),
+        }
+        return cls(**{field.name: record[field.name] for field in fields(cls)})

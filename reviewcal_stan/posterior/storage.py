@@ -1,0 +1,129 @@
+"""A fit as a DataTree, and that tree as a netCDF file."""
+
+import json
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, get_type_hints
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from ..models.base import Estimates
+from ..reviews import Reviews, Scale, Source
+from ..sampling.draws import Draws, shape_of
+from ..support import InputError
+from ..support.fileset import Writer, write_new
+from .posterior import Posterior
+from .provenance import Provenance
+
+FORMAT = 1
+FORMAT_KEY = "reviewcal_format"
+RECORD_KEY = "reviewcal"
+
+
+def draws_dataset(draws: Draws, dimension: Callable[[str], str] = lambda _: "review") -> xr.Dataset:
+    chains, count = shape_of(draws)
+    variables = {
+        name: (("chain", "draw", dimension(name))[: values.ndim], values)
+        for name, values in draws.items()
+    }
+    return xr.Dataset(variables, {"chain": np.arange(chains), "draw": np.arange(count)})
+
+
+def sampled_groups(fit: Posterior, draws: Draws, stats: Draws) -> dict[str, xr.Dataset]:
+    """ArviZ's `posterior` and `sample_stats` groups."""
+    posterior = draws_dataset(draws, lambda name: fit.model.variables[name].dimension)
+    groups = {"posterior": _with_ids(posterior, fit.reviews)}
+    return groups | ({"sample_stats": draws_dataset(stats)} if stats else {})
+
+
+def _with_ids(dataset: xr.Dataset, reviews: Reviews) -> xr.Dataset:
+    ids = {"paper": reviews.paper_ids, "reviewer": reviews.reviewer_ids}
+    return dataset.assign_coords({n: _text(v) for n, v in ids.items() if n in dataset.dims})
+
+
+def _text(values: Any) -> np.ndarray:
+    return np.array([value.replace("\0", "") for value in values], dtype=object)
+
+
+def to_tree(fit: Posterior) -> xr.DataTree:
+    reviews, listed = fit.reviews, fit.reviews.papers.reset_index()
+    data = {
+        "paper_index": ("review", reviews.design.paper),
+        "reviewer_index": ("review", reviews.design.reviewer),
+        "score": ("review", reviews.design.score),
+        "confidence": ("review", reviews.to_frame()["confidence"].to_numpy()),
+        **{f"listed_{name}": ("listed", _text(listed[name])) for name in listed},
+    }
+    hints = get_type_hints(Estimates, include_extras=True)
+    means = {n: (hints[n].__metadata__, v) for n, v in vars(fit.estimates).items() if v is not None}
+    groups = sampled_groups(fit, fit.draws, fit.sampler_stats)
+    groups |= {
+        "constant_data": xr.Dataset(data),
+        "estimates": _with_ids(xr.Dataset(means), reviews),
+    }
+    tree = xr.DataTree.from_dict(groups)
+    record = {"scale": asdict(reviews.scale), "source": asdict(reviews.source)}
+    text = json.dumps(fit.provenance.as_json() | record, default=np.generic.item)
+    tree.attrs = {FORMAT_KEY: FORMAT, RECORD_KEY: text}
+    return tree
+
+
+def from_tree(tree: xr.DataTree) -> Posterior:
+    record = json.loads(tree.attrs[RECORD_KEY])
+    return Posterior(
+        _reviews(tree, record),
+        _arrays(tree, "posterior"),
+        _arrays(tree, "sample_stats") if "sample_stats" in tree.children else {},
+        Estimates(**_arrays(tree, "estimates")),
+        Provenance.from_json(record),
+    )
+
+
+def _arrays(tree: xr.DataTree, group: str) -> dict[str, np.ndarray]:
+    return {str(name): array.to_numpy() for name, array in tree[group].data_vars.items()}
+
+
+def _reviews(tree: xr.DataTree, record: dict[str, Any]) -> Reviews:
+    data = _arrays(tree, "constant_data")
+    table = pd.DataFrame({name: data[name] for name in ("score", "confidence")})
+    for side in ("paper", "reviewer"):
+        table[side] = tree["posterior"][side].to_numpy().astype(object)[data[f"{side}_index"]]
+    listed = {n.removeprefix("listed_"): v for n, v in data.items() if n.startswith("listed_")}
+    source = record["source"] | {n: tuple(record["source"][n]) for n in ("notes", "private_notes")}
+    papers = pd.DataFrame(listed).set_index("paper")
+    return Reviews(table, Scale(**record["scale"]), papers, Source(**source))
+
+
+def writer(tree: xr.DataTree) -> Writer:
+    # Built in memory, because HDF5 can crash the process when one of its own writes fails.
+    return lambda path: write_new(path, tree.to_netcdf(engine="h5netcdf"), private=True)
+
+
+def is_saved_fit(path: Path) -> bool:
+    import h5py
+
+    try:
+        with h5py.File(path, "r") as file:
+            return FORMAT_KEY in file.attrs
+    except OSError:
+        return False
+
+
+def read(path: Path) -> xr.DataTree:
+    if not path.is_file():
+        raise InputError(f"{path} is not a file. Give the fit.nc that `reviewcal fit` wrote.")
+    if not is_saved_fit(path):
+        raise InputError(
+            f"{path} is not a saved fit, or is damaged or unreadable. "
+            "Give the fit.nc that `reviewcal fit` wrote."
+        )
+    with xr.open_datatree(path, engine="h5netcdf") as tree:
+        if tree.attrs[FORMAT_KEY] > FORMAT:
+            raise InputError(
+                f"{path} is in format {tree.attrs[FORMAT_KEY]}, from a later release. "
+                "Upgrade reviewcal_stan to open it."
+            )
+        return tree.load()

@@ -1,0 +1,139 @@
+"""NUTS through CmdStan: one process a chain, side by side."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..support import FloatArray
+from ..support.progress import progress_bar
+from ..support.workers import cores, stop_processes, thread_map
+from . import programs
+from .draws import Draws, shape_of
+from .target import Run, Target
+
+if TYPE_CHECKING:
+    from cmdstanpy import CmdStanMCMC
+
+STATS = {
+    "lp__": "lp",
+    "accept_stat__": "acceptance_rate",
+    "stepsize__": "step_size",
+    "treedepth__": "tree_depth",
+    "n_leapfrog__": "n_steps",
+    "divergent__": "diverging",
+    "energy__": "energy",
+}
+STEP_SIZE_WARMUP = 75
+
+
+@dataclass(frozen=True)
+class Tuning:
+    warmup: int
+    adapt_delta: float
+    trust_pilot: bool = False  # keep the pilot's metric, if there is one, and tune only the step
+
+
+QUICK = Tuning(400, 0.8, trust_pilot=True)
+FULL = Tuning(1000, 0.95)
+CAUTIOUS = Tuning(1000, 0.99)
+
+
+def sample(
+    target: Target,
+    seed: np.random.SeedSequence,
+    *,
+    chains: int,
+    draws: int,
+    tuning: Tuning = QUICK,
+    progress: bool = False,
+) -> Run:
+    from cmdstanpy import write_stan_json
+
+    programs.declared(target.program)  # now, and not from several threads
+    target, pilot = target.pilot(seed, chains)
+    metric = _metric(target, pilot) if pilot and shape_of(pilot)[1] > 1 else None
+    options: dict[str, Any] = {"iter_warmup": tuning.warmup, "adapt_delta": tuning.adapt_delta}
+    if metric is not None:
+        options |= {"metric": "diag_e", "step_size": len(metric) ** -0.25}
+        if tuning.trust_pilot:
+            options |= {"adapt_init_phase": 0, "adapt_metric_window": 0}
+            options |= {"iter_warmup": STEP_SIZE_WARMUP, "adapt_step_size": STEP_SIZE_WARMUP}
+
+    with programs.running(target.program) as (program, folder):
+        write_stan_json(str(folder / "data.json"), target.stan_data())
+        if metric is not None:
+            options["inv_metric"] = str(folder / "metric.json")
+            write_stan_json(options["inv_metric"], {"inv_metric": metric})
+
+        def run(chain: int) -> tuple[Draws, Draws]:
+            start = folder / f"start-{chain}.json"
+            last = {name: values[chain, -1] for name, values in pilot.items()}
+            write_stan_json(str(start), programs.shaped(target.program, last))
+            fit = program.sample(
+                folder / "data.json",
+                chains=1,
+                chain_ids=[chain + 1],
+                seed=int(seed.generate_state(1)[0] >> 1),
+                inits=str(start),
+                iter_sampling=draws,
+                output_dir=folder / str(chain),
+                sig_figs=6,
+                show_progress=False,
+                **options,
+            )
+            variables, stats = _read(fit)
+            return target.from_stan(variables), stats
+
+        with progress_bar("Sampling (NUTS)", chains * draws, progress) as bar:
+            counter = _DrawCounter(folder)
+            results = thread_map(
+                run,
+                range(chains),
+                threads=cores(),
+                stop=lambda: stop_processes(folder),
+                watch=lambda: None if bar.disable else bar.update(counter.new_draws()),
+            )
+    kept, stats = (
+        {name: np.concatenate([chain[name] for chain in part]) for name in part[0]}
+        for part in zip(*results, strict=True)
+    )
+    return Run(kept, stats)
+
+
+def _metric(target: Target, pilot: Draws) -> FloatArray:
+    """The pilot's variances as Stan's sampler sees them, in the order that the program declares."""
+    variances = []
+    for name in programs.declared(target.program):
+        if name in pilot:
+            values, prior = pilot[name].astype(float), target.priors.get(name)
+            variances.append((prior.unconstrained(values) if prior else values).var((0, 1)))
+    return np.maximum(np.hstack(variances), 1e-8)
+
+
+def _read(fit: CmdStanMCMC) -> tuple[Draws, Draws]:
+    variables = {name: values[None] for name, values in fit.stan_variables().items()}
+    stats = {STATS[name]: values.T.copy() for name, values in fit.method_variables().items()}
+    return variables, stats | {"diverging": stats["diverging"].astype(bool)}
+
+
+class _DrawCounter:
+    """Counts the draws that the chains have written so far."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.read: dict[Path, int] = {}
+
+    def new_draws(self) -> int:
+        count = 0
+        for path in self.folder.glob("*/*.csv"):
+            with path.open("rb") as file:
+                file.seek(self.read.setdefault(path, 0))
+                for line in file:
+                    if line.endswith(b"\n"):
+                        self.read[path] += len(line)
+                        count += not line.startswith((b"#", b"lp__"))
+        return count

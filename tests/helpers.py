@@ -1,0 +1,90 @@
+"""Small conferences, and calculations that owe nothing to the package's own."""
+
+import warnings
+
+import numpy as np
+import pandas as pd
+from arviz_stats.base import array_stats
+
+import reviewcal_stan as rc
+
+GAUSSIAN = [
+    "bpb",
+    "bpb+",
+    "bpb++simple",
+    "bpb++",
+    "bpb+e",
+    "jensen",
+    "hierarchical",
+    "uncalibrated",
+]
+
+
+def table_of(rows, **options):
+    columns = ["paper", "reviewer", "score", "confidence"][: len(rows[0])]
+    return rc.read_reviews(pd.DataFrame(rows, columns=columns), **options)
+
+
+def uneven_reviews(papers, reviewers, panels=1, seed=0):
+    """One to five reviews a paper, and reviewers with very different loads."""
+    rng = np.random.default_rng(seed)
+    bias, rows = rng.normal(0, 0.8, reviewers), []
+    for paper in range(papers):
+        pool = np.arange(paper % panels, reviewers, panels)
+        keenness = np.linspace(1, 4, len(pool))
+        count = min(1 + paper % 5, len(pool))
+        quality = rng.normal(5.5, 1.4)
+        for reviewer in rng.choice(pool, count, replace=False, p=keenness / keenness.sum()):
+            confidence = rng.integers(1, 6)
+            score = quality + bias[reviewer] + rng.normal(0, 1.3 / np.sqrt(confidence))
+            rows.append(
+                (f"p{paper:02}", f"who{reviewer:02}", np.clip(round(score), 1, 10), confidence)
+            )
+    return table_of(rows, scale="1:10")
+
+
+def quiet_fit(reviews, **options):
+    """A Gibbs fit, unless told otherwise, for tests that are not about the cautions it gives."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return rc.fit(reviews, **{"method": "gibbs"} | options)
+
+
+def indicators(reviews):
+    """The dense (review, paper) and (review, reviewer) matrices, and the table."""
+    table = reviews.to_frame()
+    paper, reviewer = (pd.get_dummies(table[n]).to_numpy(float) for n in ("paper", "reviewer"))
+    return paper, reviewer, table
+
+
+def discrepancies(first, second, places):
+    """Differences in Monte Carlo standard errors between two sets of (chain, draw, ...) draws.
+
+    They cover the means and variances of qualities, biases and log scales, and `p_accept`.
+    """
+
+    def features(draws):
+        quality = np.asarray(draws["quality"], float)
+        columns = [quality, np.asarray(draws["bias"], float)]
+        scales = [np.asarray(draws[name]) for name in ("paper_sd", "bias_sd", "noise_sd")]
+        columns += [np.log(scale)[..., None] for scale in scales if scale.any()]
+        values = np.concatenate(columns, axis=-1)
+        values = values[..., values.any(axis=(0, 1))]
+        accepted = quality >= np.sort(quality, axis=-1)[..., -places, None]
+        return np.concatenate([values, (values - values.mean((0, 1))) ** 2, accepted], axis=-1)
+
+    means, variances = [], []
+    for values in map(features, (first, second)):
+        ess = array_stats.ess(values, chain_axis=0, draw_axis=1, method="mean")
+        binary = np.isin(values, (0, 1)).all(axis=(0, 1))
+        means.append(values.mean((0, 1)))
+        # A rare event that a run never saw has an error all the same.
+        variances.append((values.var((0, 1)) + binary * 3 / ess) / ess)
+    return (means[0] - means[1]) / np.sqrt(variances[0] + variances[1])
+
+
+def assert_agree(first, second, places):
+    """Of several thousand such figures in all, none should pass 5 by chance."""
+    z = discrepancies(first, second, places)
+    assert np.abs(z).max() < 5
+    assert np.sqrt(np.mean(z**2)) < 1.6

@@ -1,0 +1,67 @@
+from pathlib import Path
+
+import h5py
+import pandas as pd
+import pytest
+import xarray as xr
+from helpers import quiet_fit
+
+import reviewcal_stan as rc
+from reviewcal_stan.posterior import storage
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
+
+
+def assert_same_fit(first, second):
+    xr.testing.assert_identical(first.idata, second.idata)
+    assert first.summary() == second.summary() and repr(first.reviews) == repr(second.reviews)
+    pd.testing.assert_frame_equal(first.reviews.to_frame(), second.reviews.to_frame())
+    pd.testing.assert_frame_equal(first.papers(3), second.papers(3))
+    pd.testing.assert_frame_equal(first.reviewers(), second.reviewers())
+
+
+def test_a_saved_fit_opens_whole_without_cmdstan(example_fit, tmp_path, without_cmdstan):
+    example_fit.save(tmp_path / "fit.nc")
+    assert_same_fit(rc.load(tmp_path / "fit.nc"), example_fit)
+
+
+@pytest.mark.parametrize(("model", "method"), [("bpb", "gibbs"), ("mean-field", "auto")])
+def test_awkward_ids_and_unreviewed_papers_survive(uneven, tmp_path, model, method):
+    table = uneven.to_frame().replace({"p00": "007", "p01": "7", "p02": "é 論文", "who17": "0017"})
+    table.loc[table["paper"] == "p05", "score"] = None
+    fit = quiet_fit(rc.read_reviews(table, lower_is_better=True), model=model, method=method)
+    fit.save(tmp_path / "é fit.nc")
+    assert_same_fit(rc.load(tmp_path / "é fit.nc"), fit)
+    assert {"007", "7", "é 論文", "p05"} <= set(fit.papers()["paper"])
+
+
+@pytest.mark.filterwarnings(
+    "ignore::reviewcal_stan.ConvergenceWarning"
+)  # few draws keep them small
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("format-*.nc")), ids=lambda path: path.stem)
+def test_a_fit_saved_in_any_format_still_gives_its_results(path, tmp_path):
+    fit = rc.load(path)
+    expected = pd.read_csv(path.with_suffix(".csv"), dtype={"paper": str})
+    pd.testing.assert_frame_equal(fit.papers(3)[expected.columns], expected, check_dtype=False)
+    assert fit.predictive()["log_likelihood"]["score"].sizes["review"] == fit.reviews.n_reviews
+    assert len(fit.export(tmp_path, accept=3)) == 7
+
+
+def test_the_current_format_has_a_saved_example():
+    assert list(FIXTURES.glob(f"format-{storage.FORMAT}-*.nc"))
+
+
+def test_what_is_no_fit_or_is_from_the_future_is_refused(example_fit, tmp_path):
+    path = tmp_path / "fit.nc"
+    with pytest.raises(rc.InputError, match="is not a file"):
+        rc.load(path)
+    example_fit.save(path)
+    whole = path.read_bytes()
+    with h5py.File(path, "r+") as file:
+        file.attrs["reviewcal_format"] = 99
+    with pytest.raises(rc.InputError, match="Upgrade"):
+        rc.load(path)
+    for content in (whole[: len(whole) // 2], b"paper,score\n"):
+        path.write_bytes(content)
+        with pytest.raises(rc.InputError, match="damaged"):
+            rc.load(path)

@@ -1,0 +1,45 @@
+import numpy as np
+import pytest
+from helpers import quiet_fit
+
+import reviewcal_stan as rc
+from reviewcal_stan.models import MODELS
+from reviewcal_stan.sampling import gibbs, nuts
+
+pytestmark = pytest.mark.usefixtures("compiled")
+
+
+@pytest.mark.parametrize(("method", "module"), [("nuts", nuts), ("gibbs", gibbs)])
+def test_the_number_of_cores_changes_nothing(uneven, method, module, monkeypatch):
+    monkeypatch.setattr(gibbs, "REVIEWS_FOR_THREADS", 0)
+    draws = []
+    for cores in (1, 3):
+        monkeypatch.setattr(module, "cores", lambda cores=cores: cores)
+        draws.append(quiet_fit(uneven, method=method, draws=50).draws["quality"])
+    np.testing.assert_array_equal(*draws)
+
+
+def test_nuts_falls_back_to_full_adaptation(uneven, monkeypatch):
+    real_sample = nuts.sample
+
+    def reckless_at_first(*arguments, tuning=None, **options):
+        return real_sample(*arguments, tuning=tuning or nuts.Tuning(400, 0.1, True), **options)
+
+    monkeypatch.setattr(nuts, "sample", reckless_at_first)
+    summary = rc.fit(uneven, model="bpb").summary()
+    assert summary["converged"] and "full adaptation" in summary["notes"][0]
+
+
+def test_gibbs_samples_longer_when_it_falls_short(uneven):
+    summary = quiet_fit(uneven, model="bpb++", chains=2, draws=450).summary()
+    assert "sweeps between draws" in summary["notes"][0]
+    assert summary["diagnostics"]["quality_min_ess_bulk"] >= 400
+    assert summary["draws"] == 450
+
+
+def test_the_metric_follows_the_programs_order_and_not_the_dicts(uneven):
+    bound = MODELS["bpb"].bind(uneven.design, uneven.scale, uneven.cells)
+    steps = np.array([[-1.0, 1.0]])
+    pilot = {"bias_z": 3 * steps[..., None], "base_precision": np.exp(2 * steps)}
+    pilot["bias_inverse_sd"] = np.exp(steps)
+    np.testing.assert_allclose(nuts._metric(bound, pilot), [1, 4, 9])

@@ -1,0 +1,60 @@
+"""docs/architecture.md, held: imports run one way, and the plain programs stay plain."""
+
+import ast
+import graphlib
+import re
+from pathlib import Path
+
+import reviewcal_stan as rc
+from reviewcal_stan.models import MODELS
+from reviewcal_stan.support.resources import bundled
+
+ROWS = (
+    "support reviews readers sampling models posterior fitting evaluation decisions plots outputs "
+    "api studies cli __init__ __main__"
+)
+PACKAGE = Path(rc.__file__).parent
+MODULES = {path.relative_to(PACKAGE).with_suffix("").parts: path for path in PACKAGE.rglob("*.py")}
+
+
+def imports_of(module):
+    """Our modules that it imports anywhere, inside a function or for type checking too."""
+    found = set()
+    for node in ast.walk(ast.parse(MODULES[module].read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            assert not any(alias.name.startswith(PACKAGE.name) for alias in node.names), module
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            assert not node.module.startswith(PACKAGE.name), module
+        elif isinstance(node, ast.ImportFrom):
+            base = (*module[: -node.level], *(node.module.split(".") if node.module else ()))
+            for alias in node.names:
+                ways = (*base, alias.name), (*base, alias.name, "__init__"), base
+                found.add(next((way for way in ways if way in MODULES), (*base, "__init__")))
+    return found
+
+
+def test_a_module_imports_only_from_its_own_row_and_those_above():
+    row = ROWS.split().index
+    for module in MODULES:
+        assert all(row(other[0]) <= row(module[0]) for other in imports_of(module)), module
+
+
+def test_there_is_no_circle_of_imports():
+    order = graphlib.TopologicalSorter({module: imports_of(module) for module in MODULES})
+    assert set(order.static_order()) == set(MODULES)
+
+
+def test_sampling_knows_no_family():
+    names = {*MODELS, *(p.name for model in MODELS.values() for p in model.parameters)}
+    names -= {"quality", "bias", "paper_sd", "bias_sd", "mean"}  # of every fit; and a plain word
+    for path in (PACKAGE / "sampling").glob("*.py"):
+        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        assert not names & {node.value for node in nodes if isinstance(node, ast.Constant)}, path
+
+
+def test_the_plain_programs_share_a_data_block_and_state_their_models():
+    texts = {path.stem: path.read_text() for path in bundled("stan").glob("*.stan")}
+    assert len({re.search(r"^data \{.*?^\}", t, re.M | re.S)[0] for t in texts.values()}) == 1
+    del texts["ordinal"]  # a mixture of cells, for which Stan has no distribution
+    for name, text in texts.items():
+        assert "score ~ normal(" in text and len(text.splitlines()) <= 45, name
