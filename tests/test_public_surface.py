@@ -14,7 +14,8 @@ INPUT = (
 DECISION = "decided discuss lottery lottery_seed"
 SIMULATE = (
     "papers reviewers reviews_per_paper mean paper_sd bias_sd noise_sd scale continuous "
-    "confidence tracks random_share careless_share stretch_sd topic_sd seed"
+    "confidence tracks random_share careless_share stretch_sd topic_sd topics leniency_sd "
+    "outside_share smooth_topics seed"
 )
 RUN = "seed workers progress"
 SIGNATURES = {
@@ -119,13 +120,13 @@ def test_the_columns_and_keys(example_fit):
     )
     assert " ".join(example_fit.summary()) == (
         "n_papers n_reviewers n_reviews model method seed chains draws paper_sd bias_sd "
-        "noise_sd converged sampling_seconds diagnostics parameters bias_check warnings notes "
-        "read scale grades priors versions input_sha256"
+        "noise_sd converged sampling_seconds diagnostics parameters bias_check piles_differ "
+        "warnings notes read scale grades priors versions input_sha256"
     )
     assert " ".join(example_fit.decision(30)) == (
         "places places_by_track already_accepted already_rejected discuss groups "
-        "expected_wrong_decisions verdict verdict_text places_changed_by_bias "
-        "places_changed_from_raw_mean lottery converged notes"
+        "expected_wrong_decisions expected_wrong_decisions_raw verdict verdict_text "
+        "places_changed_by_bias places_changed_from_raw_mean lottery converged notes"
     )
     table = rc.compare(rc.example(), models="mean", folds=2, workers=1)
     assert " ".join(table) == (

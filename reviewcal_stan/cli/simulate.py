@@ -29,6 +29,10 @@ HELP = {
     "careless_share": "Share of reviewers who score at random.",
     "stretch_sd": "How much reviewers differ in stretching the scale.",
     "topic_sd": "Spread of quality between topics, which reviewers keep to.",
+    "topics": "How many topics; 0 is ten if they differ, and else one.",
+    "leniency_sd": "Spread of bias between topics.",
+    "outside_share": "Share of reviews that ignore topic.",
+    "smooth_topics": "Topics shade into each other.",
     "seed": "The same seed, the same conference.",
 }
 

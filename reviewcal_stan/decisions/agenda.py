@@ -14,9 +14,9 @@ from .cut import Cut, Pool
 from .explanations import INTERVAL, parts, with_failure
 from .flags import flag_text
 from .lottery import Lottery
-from .orders import merit_of
+from .orders import merit_of, swaps
 from .rule import acceptance_probability, expected_wrong
-from .verdict import verdict
+from .verdict import Stakes, verdict, without_bias
 
 MEANING = (
     "p_accept is the chance that a paper's quality is among the best that there are places for. "
@@ -158,16 +158,27 @@ class Agenda:
             "lottery_result": np.select([funded, known], ["funded", "not funded"], ""),
         }
 
-    def _expected_wrong(self, merit: FloatArray) -> float:
+    def _expected_wrong(self, merit: FloatArray) -> float | None:
         """If the open places go by this order of merit."""
+        if not self.has_probabilities:
+            return None
         return sum(
             expected_wrong(pool.rule.choose(merit[pool.members]), self.p_accept[pool.members])
             for pool in self.cut.pools
         )
 
+    def _stakes(self) -> Stakes | None:
+        fit, pools = self.fit, self.cut.pools
+        if not pools:
+            return None
+        merit, split = merit_of(fit), self.reviews.scale.sign * parts(fit)
+        raw, quality = split["raw_mean"].to_numpy(), split["quality"].to_numpy()
+        changes = swaps(quality, without_bias(fit), pools), swaps(merit, raw, pools)
+        return Stakes(*changes, self._expected_wrong(merit), self._expected_wrong(raw))
+
     @cached_property
     def summary(self) -> dict[str, Any]:
-        cut, fit = self.cut, self.fit
+        cut, fit, stakes = self.cut, self.fit, self._stakes()
         summary: dict[str, Any] = {
             "places": sum(pool.places for pool in cut.pools) if cut.pools else None,
             "places_by_track": {p.track: p.places for p in cut.pools if p.track is not None},
@@ -175,8 +186,11 @@ class Agenda:
             "already_rejected": len(cut.decided) - sum(cut.decided.values()),
             "discuss": list(cut.discuss),
             "groups": None,
-            "expected_wrong_decisions": None,
-            **verdict(fit, cut.pools),
+            "expected_wrong_decisions": stakes and stakes.wrong,
+            "expected_wrong_decisions_raw": stakes and stakes.wrong_raw,
+            **dict(zip(("verdict", "verdict_text"), verdict(fit, stakes), strict=True)),
+            "places_changed_by_bias": stakes and stakes.changed_by_bias,
+            "places_changed_from_raw_mean": stakes and stakes.changed_from_raw,
             "lottery": None,
             "converged": not fit.failure,
             "notes": [*filter(None, [fit.failure]), POINT_NOTE if fit.is_point else MEANING],
@@ -186,7 +200,6 @@ class Agenda:
             summary["groups"] = {
                 n: int((group == n).sum()) for n in ("accept", "discuss", "reject")
             }
-            summary["expected_wrong_decisions"] = self._expected_wrong(merit_of(fit))
         if self.has_lottery:
             draws = [
                 {

@@ -1,59 +1,91 @@
-"""Does calibration help here? Only if biases improve prediction and also change a decision."""
+"""Does calibration help here? Only if biases are real, and removing them changes a decision."""
 
-from typing import Any
+from dataclasses import dataclass
 
 from ..posterior import Posterior
-from ..support import count_of
-from .cut import Pool
+from ..support import FloatArray
 from .explanations import parts
-from .orders import merit_of, swaps
+
+# Raw means do as well if they are expected to misplace under this many more papers.
+AS_GOOD = 0.5
 
 
-def verdict(fit: Posterior, pools: list[Pool]) -> dict[str, Any]:
-    sign, split = fit.reviews.scale.sign, parts(fit)
-    quality, bias = (sign * split[name].to_numpy() for name in ("quality", "bias"))
-    # Undo the bias part of each explanation, as far as shrinkage let it through. A part that all
-    # papers share, as when everybody reviews everything, changes no order.
-    without_bias = quality - fit.bound.share_kept(fit.draws) * (bias - bias.mean())
-    changed = swaps(quality, without_bias, pools) if pools else None
-    from_raw = swaps(merit_of(fit), sign * split["raw_mean"].to_numpy(), pools) if pools else None
-    label, text = _wording(fit, changed, from_raw)
-    return {
-        "verdict": label,
-        "verdict_text": text,
-        "places_changed_by_bias": changed,
-        "places_changed_from_raw_mean": from_raw,
-    }
+@dataclass(frozen=True)
+class Stakes:
+    """What the ranking changes at the cut."""
+
+    changed_by_bias: int
+    changed_from_raw: int
+    wrong: float | None  # expected wrong decisions; None for a point estimate
+    wrong_raw: float | None
+
+    @property
+    def raw_will_do(self) -> bool:
+        if self.wrong is None or self.wrong_raw is None:
+            return not self.changed_from_raw
+        return self.wrong_raw - self.wrong < AS_GOOD
 
 
-def _wording(fit: Posterior, changed: int | None, from_raw: int | None) -> tuple[str, str]:
+def without_bias(fit: Posterior) -> FloatArray:
+    """Each paper's quality with the bias move of its explanation undone; higher is better.
+
+    Only the share of that move that survived shrinkage is undone. A move that all papers share, as
+    when everybody reviews everything, changes no order.
+    """
+    split = fit.reviews.scale.sign * parts(fit)
+    move = split["bias"] - split["bias"].mean()
+    return (split["quality"] - fit.bound.share_kept(fit.draws) * move).to_numpy()
+
+
+def is_misled(fit: Posterior) -> bool:
+    """Whether the model rests on a random deal that these reviews did not have."""
+    return bool(fit.provenance.piles_differ and fit.model.assumes_random_deal)
+
+
+def verdict(fit: Posterior, stakes: Stakes | None) -> tuple[str, str]:
+    """One of the documented values, and what it means for the chair."""
     check = fit.provenance.bias_check
     if check is None:
         return "not checked", (
             "Closed-form estimates skip the check of whether calibration helps. "
             "Fit the default model, or run `reviewcal compare`."
         )
-    evidence = f"log probability {check.gain:+.3f} a review, standard error {check.gain_se:.3f}"
-    if not check.improves_prediction:
-        return "no clear gain", (
-            f"Allowing for reviewer bias does not clearly improve the prediction of held-out "
-            f"reviews ({evidence}). Consider deciding on raw scores, which are easier to defend."
+    if check.improves_prediction:
+        label, finding = "reviewers differ", "Some reviewers are clearly harsher than others."
+    else:
+        label = "no clear gain"
+        finding = "These reviews do not clearly show that some reviewers are harsher than others."
+    if is_misled(fit):
+        return label, (
+            f"{finding} Reviewers' piles differ in quality, which this model mistakes for bias, so "
+            "it may do worse than raw means. Fit --model within."
         )
-    gain = f"Allowing for reviewer bias improves the prediction of held-out reviews ({evidence})"
-    if not fit.model.removes_bias:
-        return "reviewers differ", f"{gain}, but this model removes no bias. Fit the default model."
-    if changed is None:
-        return "reviewers differ", f"{gain}. Give --accept to see whether that changes a decision."
-    if not changed:
-        advice = (
-            "The cut differs from that of the raw means only by weighting, shrinkage or ties."
-            if from_raw
-            else "The raw scores will do, and are easier to defend."
-        )
-        return "reviewers differ, but no decision changes", (
-            f"{gain}, but removing the biases leaves the same papers above the cut. {advice}"
-        )
-    return (
-        "helps",
-        f"{gain}, and removing the biases changes who gets {count_of(changed, 'place')}.",
-    )
+    if stakes is None:
+        return label, finding
+    if check.improves_prediction and not fit.model.removes_bias:
+        finding += " This model removes no bias."
+    elif check.improves_prediction and stakes.changed_by_bias and stakes.changed_from_raw:
+        label = "helps"
+    elif check.improves_prediction:
+        label = "reviewers differ, but no decision changes"
+        if stakes.changed_from_raw:
+            finding += (
+                " But that is not why the ranking differs from raw means at the cut: it breaks "
+                "ties, and gives more weight to surer evidence."
+            )
+    return label, " ".join(filter(None, [finding, _misplaced(stakes), _advice(fit, stakes)]))
+
+
+def _misplaced(stakes: Stakes) -> str:
+    if stakes.wrong is None or stakes.wrong_raw is None:
+        return ""
+    digits = int(stakes.wrong_raw < 3 or round(stakes.wrong_raw) == round(stakes.wrong))
+    ours, raw = (f"{count:,.{digits}f}" for count in (stakes.wrong, stakes.wrong_raw))
+    return f"Raw means would misplace about {raw} papers, and this ranking about {ours}."
+
+
+def _advice(fit: Posterior, stakes: Stakes) -> str:
+    check = fit.provenance.bias_check
+    if check and check.improves_prediction and not fit.model.removes_bias:
+        return "Fit the default model to see what removing biases would gain."
+    return "Raw means would do as well, and are easier to defend." if stakes.raw_will_do else ""

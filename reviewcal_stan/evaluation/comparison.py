@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ..fitting.checks import piles_differ, warning_of_piles
 from ..fitting.fit import require_rankable
 from ..fitting.inference import check_method, prepare
 from ..models import MODELS, model_named
@@ -127,7 +128,14 @@ def compare(
     notes.append(f"Scored on {count_of(len(scored[0].test), 'held-out review')}, by {how[split]}.")
     if lone := int((~testable).sum()):
         notes.append(f"Not scored: {count_of(lone, 'review')} whose paper has no other review.")
-    table, conclusion = _tabulate(entries, scored, asked)
+    unequal_piles = piles_differ(design)
+    table, conclusion = _tabulate(entries, scored, asked, unequal_piles)
+    misled = [entry.label for entry in entries if entry.model.assumes_random_deal]
+    if unequal_piles and misled:
+        conclusion += (
+            f" {warning_of_piles(*misled)} Held-out reviews cannot show this fault, since a bias "
+            "that has swallowed a topic still predicts them."
+        )
     if failed := [e.label for e, s in zip(entries, scored, strict=True) if not s.converged]:
         notes.append(
             f"NOT CONVERGED in some refit: {', '.join(failed)}. Those rows are unreliable."
@@ -197,7 +205,7 @@ def _merit(result: refits.Scored, by_error: bool) -> np.ndarray:
 
 
 def _tabulate(
-    entries: list[Entry], scored: list[refits.Scored], asked: int
+    entries: list[Entry], scored: list[refits.Scored], asked: int, unequal_piles: bool
 ) -> tuple[pd.DataFrame, str]:
     """The first `asked` entries get a row; the yardstick may follow them."""
     pairs = list(zip(entries, scored, strict=True))
@@ -231,7 +239,7 @@ def _tabulate(
     gain = paired_gain(_merit(best_result, best.is_point), _merit(yardstick, best.is_point))
     conclusion = _conclusion([entry.label for entry, _ in ranked], table, *gain)
     # Another model can win by its noise or its thresholds. This pair differs in the biases alone.
-    for entry, result in ranked[1:]:
+    for entry, result in [] if unequal_piles else ranked[1:]:
         if entry.label == HIERARCHICAL.name and best.label != UNCALIBRATED.name:
             own, error = paired_gain(_merit(result, False), _merit(yardstick, False))
             finding = "helps" if own > 2 * error else "shows no clear gain"

@@ -9,7 +9,7 @@ import xarray as xr
 from ..models.base import BoundBayesian
 from ..posterior import Posterior
 from ..posterior.storage import draws_dataset, sampled_groups
-from ..sampling.draws import Block, Draws, blocks, gather, shape_of, thinned
+from ..sampling.draws import Block, Draws, gather, shape_of, thinned
 from ..support import FloatArray, InputError, IntArray, count_of, require_whole
 
 # Draws are thinned to about this many draws times reviews, but to no fewer than LEAST_DRAWS.
@@ -55,14 +55,13 @@ def predictive_tree(fit: Posterior, most: int | None) -> xr.DataTree:
         )
     rng = np.random.default_rng(fit.provenance.seed)
 
-    def predict(block: Block) -> Block:
-        prediction = bound.leave_one_out(block, rng)
-        return {
-            "log_likelihood/score": prediction.log_likelihood(),
-            "posterior_predictive/score": prediction.sample(rng),
+    predicted = (
+        {
+            "log_likelihood/score": each.log_likelihood(),
+            "posterior_predictive/score": each.sample(rng),
         }
-
-    parts = blocks(draws, len(bound.raw) * bound.prediction_cost)
-    tree = prediction_tree(draws, map(predict, parts), bound.observed[rows], rows)
+        for each in bound.left_out(draws, rng)
+    )
+    tree = prediction_tree(draws, predicted, bound.observed[rows], rows)
     stats = fit.sampler_stats and thinned(fit.sampler_stats, shape_of(draws)[1])
     return xr.DataTree.from_dict(tree.to_dict(relative=True) | sampled_groups(fit, draws, stats))

@@ -4,11 +4,11 @@ import inspect
 import math
 import warnings
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 import pandas as pd
 import xarray as xr
+from scipy.special import logsumexp
 
 from ..models.base import BoundBayesian, BoundModel, Prediction
 from ..reviews import Design
@@ -26,7 +26,7 @@ def score_point(bound: BoundModel, draws: Draws, reviews: Design) -> pd.DataFram
 
 
 def score_draws(bound: BoundBayesian, draws: Draws, reviews: Design) -> pd.DataFrame:
-    """A row a review, a few thousand at a time. No draw has more weight than another."""
+    """A row a review, a few thousand at a time."""
     count, tables = math.prod(shape_of(draws)), []
     for rows in np.array_split(
         np.arange(len(reviews)), 1 + count * len(reviews) // VALUES_IN_A_TREE
@@ -34,19 +34,25 @@ def score_draws(bound: BoundBayesian, draws: Draws, reviews: Design) -> pd.DataF
         part = reviews.part(rows)
         predictions = (bound.predict(block, part) for block in blocks(draws, len(part)))
         tree = held_out_tree(draws, predictions, part.score, rows)
-        even = xr.full_like(tree["log_likelihood"].dataset["score"], -math.log(count))
-        tables.append(_pointwise(bound, tree, even))
+        means = tree["posterior_predictive"].dataset.mean(("chain", "draw"))
+        tables.append(_table(bound, tree, _elpd(tree, "score"), _elpd(tree, "cell"), means))
     return pd.concat(tables)
 
 
 def score_loo(bound: BoundBayesian, draws: Draws, rng: np.random.Generator) -> pd.DataFrame:
     """The same for the fitted reviews by PSIS-LOO, with `pareto_k`, indexed by review."""
+    from arviz_stats import loo
+
     draws, rows = affordable(bound, draws), np.flatnonzero(bound.can_leave_out)
-    parts = blocks(draws, len(bound.raw) * bound.prediction_cost)
-    predictions = (bound.leave_one_out(block, rng) for block in parts)
-    tree = held_out_tree(draws, predictions, bound.raw.score[rows], rows)
-    smoothed = _loo(tree, "score")
-    return _pointwise(bound, tree, smoothed.log_weights).assign(pareto_k=smoothed.pareto_k)
+    tree = held_out_tree(draws, bound.left_out(draws, rng), bound.raw.score[rows], rows)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # the caller counts and reports high Pareto k
+        smoothed = loo(tree, var_name="score", pointwise=True, reff=1.0)
+    weight = np.exp(smoothed.log_weights)
+    means = tree["posterior_predictive"].dataset.weighted(weight).mean(("chain", "draw"))
+    weighted = tree["log_likelihood"].dataset["cell"] + smoothed.log_weights
+    mass = weighted.reduce(logsumexp, ("chain", "draw"))
+    return _table(bound, tree, smoothed.elpd_i, mass, means).assign(pareto_k=smoothed.pareto_k)
 
 
 def held_out_tree(
@@ -65,25 +71,38 @@ def held_out_tree(
     return prediction_tree(draws, predicted, score, rows)
 
 
-def _loo(tree: xr.DataTree, name: str, **weights: xr.DataArray) -> Any:
-    from arviz_stats import loo
+def _elpd(tree: xr.DataTree, name: str) -> xr.DataArray:
+    """The tree as one fold of ArviZ's cross-validation, whose refit has already been run."""
+    from arviz_stats import SamplingWrapper, loo_kfold
 
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # the caller counts and reports high Pareto k
-        return loo(tree, var_name=name, pointwise=True, reff=1.0, **weights)
+    log_likelihood = tree["log_likelihood"].dataset[name]
+    steps = {
+        "sel_observations": lambda self, rows: (None, rows),
+        "sample": lambda self, training: None,
+        "get_inference_data": lambda self, refit: tree,
+        "log_likelihood__i": lambda self, rows, refit: log_likelihood,
+    }
+    refitted = type("Refitted", (SamplingWrapper,), steps)(None)
+    fold = np.ones(log_likelihood.sizes["review"], int)
+    return loo_kfold(tree, refitted, pointwise=True, var_name=name, folds=fold).elpd_i
 
 
-def _pointwise(bound: BoundBayesian, tree: xr.DataTree, log_weights: xr.DataArray) -> pd.DataFrame:
+def _table(
+    bound: BoundBayesian,
+    tree: xr.DataTree,
+    density: xr.DataArray,
+    mass: xr.DataArray,
+    means: xr.Dataset,
+) -> pd.DataFrame:
     score = tree["observed_data"].dataset["score"]
-    weights = {"log_weights": log_weights, "pareto_k": xr.zeros_like(score)}
-    density = _loo(tree, "score", **weights).elpd_i if bound.is_density else np.nan
-    mass = _loo(tree, "cell", **weights).elpd_i
-    mean, star = (
-        each.azstats.loo_expectation(**weights)[0]
-        for each in tree["posterior_predictive"].data_vars.values()
+    columns = (
+        score,
+        means["score"],
+        density if bound.is_density else np.nan,
+        mass,
+        means["squared_error"],
     )
-    columns = dict(zip(COLUMNS, (score, mean, density, mass, star), strict=True))
-    return pd.DataFrame(columns, index=score["review"].to_numpy())
+    return pd.DataFrame(dict(zip(COLUMNS, columns, strict=True)), index=score["review"].to_numpy())
 
 
 def measures(scored: pd.DataFrame) -> dict[str, float]:

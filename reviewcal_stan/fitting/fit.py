@@ -13,8 +13,8 @@ from ..sampling import toolchain
 from ..sampling.draws import shape_of
 from ..sampling.retries import Effort
 from ..support import InputError, require_whole
-from .bias_check import check_biases
 from .cautions import design_cautions, design_notes
+from .checks import check_biases, piles_differ, warning_of_piles
 from .doctor import versions
 from .inference import choose_method, infer
 
@@ -33,11 +33,16 @@ def posterior_of(reviews: Reviews, options: FitOptions) -> Posterior:
     model = model_named(options.model).for_confidence(reviews.has_confidence)
     model = model.with_priors(options.prior)
     method, fallback = choose_method(model, options.method, reviews.n_reviews)
-    for_fit, for_check = np.random.SeedSequence(options.seed).spawn(2)
+    (for_fit,) = np.random.SeedSequence(options.seed).spawn(1)
     bound = model.bind(reviews.design, reviews.scale, reviews.cells)
     bound, run = infer(bound, method, for_fit, options.effort)
 
-    cautions = [*fallback, *design_cautions(reviews)]
+    cautions, notes = [*fallback, *design_cautions(reviews)], list(run.notes)
+    if bound.model.name != model.name:
+        cautions.append(notes.pop(0))
+    unequal_piles = piles_differ(reviews.design)
+    if unequal_piles and bound.model.assumes_random_deal:
+        cautions.insert(0, warning_of_piles(model.name))
     if run.diagnosis.slow and run.diagnosis.converged:
         cautions.append(
             f"The sampler moved slowly in {', '.join(run.diagnosis.slow)}, so take those figures "
@@ -45,7 +50,7 @@ def posterior_of(reviews: Reviews, options: FitOptions) -> Posterior:
         )
     cmdstan = {"cmdstan": toolchain.require().release} if method in ("nuts", "map") else {}
     provenance = Provenance(
-        model.name,
+        bound.model.name,
         method,
         options.seed,
         *shape_of(run.draws),
@@ -53,9 +58,10 @@ def posterior_of(reviews: Reviews, options: FitOptions) -> Posterior:
         problems=run.diagnosis.problems,
         diagnostics=run.diagnosis.mixing,
         sampling_seconds=round(run.seconds, 4),
-        bias_check=None if method == "closed-form" else check_biases(reviews, for_check),
+        bias_check=None if method == "closed-form" else check_biases(reviews.design),
+        piles_differ=unequal_piles,
         warnings=cautions,
-        notes=[*run.notes, *bound.notes(run.draws), *design_notes(reviews)],
+        notes=[*notes, *bound.notes(run.draws), *design_notes(reviews)],
         versions=versions() | cmdstan,
     )
     return Posterior(reviews, run.draws, run.sampler_stats, bound.estimates(run.draws), provenance)

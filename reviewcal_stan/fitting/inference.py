@@ -1,6 +1,7 @@
 """Choosing a method for a model, and running it."""
 
 import time
+from dataclasses import replace
 
 import numpy as np
 
@@ -49,12 +50,13 @@ def infer(
     bound: BoundModel, method: str, seed: np.random.SeedSequence, effort: Effort
 ) -> tuple[BoundModel, Run]:
     """The model with the priors that were used, and its draws in the user's units."""
+    bound, notes = bound.for_method(method)
     prepare(bound.model, method)
     if method not in POINT_METHODS:
         assert isinstance(bound, BoundBayesian)
-        return bound, retries.sample(bound, method, seed, effort)
+        run = retries.sample(bound, method, seed, effort)
+        return bound, replace(run, notes=(*notes, *run.notes))
     began = time.perf_counter()
-    bound, notes = bound.for_point()
     point, failure = bound.point(method, seed)
     draws = bound.finish(point, np.random.default_rng(seed))
     problems = [failure] if failure else []

@@ -9,7 +9,8 @@ import pandas as pd
 
 from ..readers import read_reviews
 from ..reviews import Reviews, Scale, Source
-from ..support import FloatArray, InputError, IntArray, bundled, ends
+from ..support import FloatArray, InputError, bundled, ends
+from .dealing import deal, neighbours, shaded, trade
 
 CONFIDENCE_SHARES = (0.05, 0.15, 0.35, 0.35, 0.10)  # of levels 1 to 5
 TOPICS = 10
@@ -51,37 +52,61 @@ def simulate(
     careless_share: float = 0.0,
     stretch_sd: float = 0.0,
     topic_sd: float = 0.0,
+    topics: int = 0,
+    leniency_sd: float = 0.0,
+    outside_share: float = 0.0,
+    smooth_topics: bool = False,
     seed: int = 1,
 ) -> Simulation:
     """Simulate score = quality + bias + noise. The default spreads are those of NIPS 2014.
 
     Scores are rounded and clipped to `scale` unless `continuous`. An informative confidence (1 to
     5) is proportional to the review's precision; a shuffled one is the same, moved to other
-    reviews. Four options break the models' assumptions: `random_share` of reviews, and all reviews
-    by `careless_share` of reviewers, are uniform on the scale; reviewers stretch differences in
-    quality by a factor whose log has `stretch_sd`; and with `topic_sd`, papers fall into ten
-    topics whose mean qualities differ by that much, and reviewers keep to a topic.
+    reviews. `random_share` of reviews, and all reviews by `careless_share` of reviewers, are
+    uniform on the scale. Reviewers stretch differences in quality by a factor whose log has
+    `stretch_sd`.
+
+    Reviewers keep to one of `topics`, but for `outside_share` of the reviews. Topics differ in
+    quality by `topic_sd`, and in their reviewers' bias by `leniency_sd`; either makes ten topics
+    the default. With `smooth_topics` they shade into each other.
     """
     low, high = _ends(scale)
     _check(
         counts={"papers": papers, "reviewers": reviewers, "reviews-per-paper": reviews_per_paper},
         sizes={"paper-sd": paper_sd, "bias-sd": bias_sd, "noise-sd": noise_sd, "seed": seed}
-        | {"stretch-sd": stretch_sd, "topic-sd": topic_sd, "tracks": tracks},
-        shares={"random-share": random_share, "careless-share": careless_share},
+        | {"stretch-sd": stretch_sd, "topic-sd": topic_sd, "tracks": tracks}
+        | {"topics": topics, "leniency-sd": leniency_sd},
+        shares={"random-share": random_share, "careless-share": careless_share}
+        | {"outside-share": outside_share},
     )
     if confidence not in ("informative", "shuffled", "none") or not math.isfinite(mean):
         raise InputError("--confidence is informative, shuffled or none, and --mean is a number.")
-    topics = TOPICS if topic_sd else 1
+    topics = topics or (TOPICS if topic_sd or leniency_sd else 1)
     if reviewers // topics < reviews_per_paper or papers < topics:
         raise InputError(
             f"{reviews_per_paper} reviews a paper need at least {reviews_per_paper * topics} "
             f"reviewers and {topics} paper(s). Raise --reviewers or --papers."
         )
     rng = np.random.default_rng(seed)
-    paper, reviewer = _assign(papers, reviewers, reviews_per_paper, topics, rng)
-    quality = rng.normal(mean, paper_sd, papers)
-    quality += rng.normal(0, topic_sd, topics)[np.arange(papers) % topics]
+    # Smooth topics begin as the smallest circles of reviewers, which then trade with those nearby.
+    circles = min(reviewers // reviews_per_paper, papers) if smooth_topics else topics
+    chosen = deal(papers, reviewers, reviews_per_paper, circles, rng)
+    paper = np.repeat(np.arange(papers), reviews_per_paper)
+    if smooth_topics:
+        trade(chosen, neighbours(paper % circles / circles, 0.2 / topics, rng))
+    if outside_share:
+        pairs = round(outside_share * len(paper)) // 2
+        trade(chosen, rng.permutation(len(paper))[: 2 * pairs].reshape(-1, 2))
+    reviewer = chosen.ravel()
+
+    def by_topic(sd: float, count: int) -> FloatArray:
+        levels, circle = rng.normal(0, sd, topics), np.arange(count) % circles
+        return shaded(levels, circle / circles) if smooth_topics else levels[circle]
+
+    quality = rng.normal(mean, paper_sd, papers) + by_topic(topic_sd, papers)
     bias = rng.normal(0, bias_sd, reviewers)
+    if leniency_sd:
+        bias += by_topic(leniency_sd, reviewers)
     stretch = rng.lognormal(0, stretch_sd, reviewers)
     sureness = rng.choice(np.arange(1.0, 6.0), len(paper), p=CONFIDENCE_SHARES)
     variance = 1.0 if confidence == "none" else 1 / sureness / np.mean(1 / sureness)
@@ -147,23 +172,6 @@ def _check(counts: dict[str, int], sizes: dict[str, float], shares: dict[str, fl
         for name, value in values.items():
             if not (least <= value <= most and math.isfinite(value)):
                 raise InputError(f"--{name} must be {rule}, not {value}.")
-
-
-def _assign(
-    papers: int, reviewers: int, each: int, topics: int, rng: np.random.Generator
-) -> tuple[IntArray, IntArray]:
-    """Deal reviewers to the papers of their topic from shuffled decks, so that loads are even."""
-    chosen = np.empty((papers, each), dtype=np.intp)
-    for topic in range(topics):
-        pool = np.arange(topic, reviewers, topics)
-        deck: list[int] = []
-        for paper in range(topic, papers, topics):
-            if len(deck) < each:
-                fresh = rng.permutation(pool)
-                # Those still waiting must not meet themselves on this paper.
-                deck = fresh[np.argsort(~np.isin(fresh, deck), kind="stable")].tolist() + deck
-            chosen[paper] = [deck.pop() for _ in range(each)]
-    return np.repeat(np.arange(papers), each), chosen.ravel()
 
 
 def _ids(letter: str, count: int) -> np.ndarray:

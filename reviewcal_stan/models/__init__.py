@@ -6,11 +6,13 @@ from .baselines import MEAN, MEAN_FIELD, PLATT_BURGES
 from .gaussian.bpb import BPB, BPB_PLUS, BPB_PLUS_E, BPB_PLUS_PLUS, BPB_PLUS_PLUS_SIMPLE
 from .gaussian.hierarchical import HIERARCHICAL, UNCALIBRATED
 from .gaussian.jensen import JENSEN
+from .gaussian.within import WITHIN
 from .ordinal.declaration import ORDINAL
 
 MODELS: dict[str, Model] = {
     model.name: model
     for model in (
+        WITHIN,
         HIERARCHICAL,
         UNCALIBRATED,
         ORDINAL,
@@ -25,7 +27,7 @@ MODELS: dict[str, Model] = {
         MEAN,
     )
 }
-DEFAULT = HIERARCHICAL.name
+DEFAULT = WITHIN.name
 
 
 def model_named(name: str) -> Model:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import Annotated, Any, ClassVar, Self
 import numpy as np
 
 from ..reviews import Cells, Design, Scale
-from ..sampling.draws import Block, Draws
+from ..sampling.draws import Block, Draws, blocks
 from ..sampling.parameters import (
     COMMON,
     QUALITY,
@@ -48,6 +48,7 @@ class Model:
     ranked_by: str = QUALITY.name
     needs_confidence: bool = False
     removes_bias: bool = True
+    assumes_random_deal: bool = True  # whether it takes a strong pile for a generous reviewer
     # A sentence on what the fitted parameters mean, if they need one.
     reading: Callable[[Draws], str] | None = None
 
@@ -180,8 +181,8 @@ class BoundModel(ABC):
             self.model.variables[name].to_user(draws[name], self.transform)
         return draws
 
-    def for_point(self) -> tuple[Self, tuple[str, ...]]:
-        """With priors under which a point estimate exists, and a note if they had to change."""
+    def for_method(self, method: str) -> tuple[BoundModel, tuple[str, ...]]:
+        """What can be fitted to these reviews in this way, and a note if that is something else."""
         return self, ()
 
     def point(self, method: str, seed: np.random.SeedSequence) -> tuple[Draws, str]:
@@ -231,7 +232,7 @@ class BoundBayesian(BoundModel):
         """A Gibbs chain at a scattered start, for a model whose methods include "gibbs"."""
         raise NotImplementedError
 
-    def pilot(self, seed: np.random.SeedSequence, chains: int) -> tuple[Self, Draws]:
+    def pilot(self, seed: np.random.SeedSequence, chains: int) -> tuple[BoundBayesian, Draws]:
         """The model as NUTS should run it, and any rough draws of its program's parameters.
 
         Each chain starts at its last draw. Several draws a chain also give the metric.
@@ -266,6 +267,11 @@ class BoundBayesian(BoundModel):
     @abstractmethod
     def leave_one_out(self, block: Block, rng: np.random.Generator) -> Prediction:
         """For each fitted review, given the other reviews of its paper."""
+
+    def left_out(self, draws: Draws, rng: np.random.Generator) -> Iterator[Prediction]:
+        """`leave_one_out` for all the draws, a block at a time."""
+        parts = blocks(draws, len(self.raw) * self.prediction_cost)
+        return (self.leave_one_out(block, rng) for block in parts)
 
     @property
     def can_leave_out(self) -> np.ndarray:

@@ -77,9 +77,10 @@ class BoundBaseline(BoundModel):
 MEAN_FIELD = Model(
     name="mean-field", binds_to=BoundBaseline, methods=("closed-form",), transform=as_given
 )
-MEAN = replace(MEAN_FIELD, name="mean", removes_bias=False)
+MEAN = replace(MEAN_FIELD, name="mean", removes_bias=False, assumes_random_deal=False)
 PLATT_BURGES = replace(
     MEAN_FIELD,
     name="platt-burges",
+    assumes_random_deal=False,
     parameters=(Parameter("ridge", Units.NONE, Prior("fixed", (1,))),),
 )

@@ -47,8 +47,6 @@ def cut(agenda: Agenda) -> list[str]:
         f"For {count_of(summary['places'], 'place')}{f' ({tracks})' if tracks else ''}: "
         f"{groups['accept']:,} to accept, {groups['discuss']:,} to discuss "
         f"(p_accept {low:g} to {high:g}) and {groups['reject']:,} to reject.",
-        f"Following the ranking, expect about {summary['expected_wrong_decisions']:.1f} wrong "
-        "decisions: papers wrongly in, plus papers wrongly out.",
         f"Compared with raw means, the ranking changes who gets "
         f"{count_of(summary['places_changed_from_raw_mean'], 'place')}.",
     ]

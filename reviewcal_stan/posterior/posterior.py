@@ -58,6 +58,7 @@ class Posterior:
             "diagnostics": record["diagnostics"],
             "parameters": {n: float(v.mean()) for n, v in self.draws.items() if v.ndim == 2},
             "bias_check": record["bias_check"],
+            "piles_differ": record["piles_differ"],
             "warnings": [*filter(None, [self.failure]), *record["warnings"]],
             "notes": record["notes"],
             "read": reviews.describe(),

@@ -9,7 +9,7 @@ from ..sampling.priors import Prior
 
 @dataclass(frozen=True)
 class BiasCheck:
-    """What allowing for biases gains in predicting reviews that were not seen."""
+    """What biases gain in predicting the differences between co-reviewers on unseen papers."""
 
     gain: float
     gain_se: float
@@ -28,6 +28,7 @@ class Provenance:
     diagnostics: Mixing | None
     sampling_seconds: float
     bias_check: BiasCheck | None
+    piles_differ: bool | None  # None in a fit of format 1
     warnings: list[str]
     notes: list[str]
     versions: dict[str, str]

@@ -18,7 +18,7 @@ from ..support.fileset import Writer, write_new
 from .posterior import Posterior
 from .provenance import Provenance
 
-FORMAT = 1
+FORMAT = 2
 FORMAT_KEY = "reviewcal_format"
 RECORD_KEY = "reviewcal"
 
@@ -73,6 +73,8 @@ def to_tree(fit: Posterior) -> xr.DataTree:
 
 def from_tree(tree: xr.DataTree) -> Posterior:
     record = json.loads(tree.attrs[RECORD_KEY])
+    if tree.attrs[FORMAT_KEY] == 1:
+        record["piles_differ"] = None
     return Posterior(
         _reviews(tree, record),
         _arrays(tree, "posterior"),

@@ -13,6 +13,7 @@ from ..fitting.inference import check_method, infer, prepare
 from ..fitting.simulation import simulate
 from ..models import DEFAULT, model_named
 from ..models.base import POINT_METHODS, BoundBayesian
+from ..models.gaussian.within import WITHIN
 from ..models.transforms import as_given
 from ..reviews import Cells, Scale
 from ..sampling.draws import Block, Draws, blocks, thinned
@@ -38,7 +39,7 @@ def _sampling_method(model: str, method: str) -> str:
 
 def sbc_study(
     *,
-    model: str = DEFAULT,
+    model: str = "hierarchical",
     method: str = "auto",
     replicates: int = 200,
     seed: int = 1,
@@ -55,6 +56,8 @@ def sbc_study(
     declared = replace(model_named(model), transform=as_given)
     if any(prior.family == "flat" for prior in declared.priors.values()):
         raise InputError(f'The model "{model}" has a flat prior, from which nothing can be drawn.')
+    if model == WITHIN.name:
+        raise InputError("within has two stages, not one posterior. Use reliability_study for it.")
     method = _sampling_method(model, method)
 
     def run(own_seed: int) -> dict[str, float]:

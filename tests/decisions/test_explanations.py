@@ -4,8 +4,6 @@ import pytest
 from helpers import quiet_fit
 
 import reviewcal_stan as rc
-from reviewcal_stan.fitting.bias_check import held_out_log_mass
-from reviewcal_stan.models.gaussian.hierarchical import HIERARCHICAL
 
 
 def test_the_parts_add_up_and_match_the_reviews(example_fit):
@@ -53,26 +51,3 @@ def test_a_reviewer_of_the_best_papers_who_agrees_with_others_is_not_generous():
     )
     assert reviewers.loc["fair", "raw_mean"] > table["score"].mean() + 1.5
     assert list(reviewers.loc[["fair", "kind", "stern"], "tendency"]) == ["", "generous", "harsh"]
-
-
-@pytest.mark.parametrize(
-    ("simulation", "verdict"),
-    [
-        (rc.simulate_jensen(), "helps"),
-        (rc.simulate(bias_sd=0), "no clear gain"),
-        (
-            rc.simulate(papers=40, reviewers=12, reviews_per_paper=12, bias_sd=1),
-            "reviewers differ, but no decision changes",
-        ),
-    ],
-)
-def test_the_verdict_needs_both_a_gain_and_a_changed_decision(simulation, verdict):
-    assert quiet_fit(simulation.reviews).decision("40%")["verdict"] == verdict
-
-
-def test_the_quick_held_out_check_agrees_with_psis_loo():
-    reviews = rc.example()
-    bound = HIERARCHICAL.bind(reviews.design, reviews.scale, reviews.cells)
-    quick = -held_out_log_mass(bound, np.random.SeedSequence(1)).mean()
-    table = rc.compare(reviews, models="hierarchical", split="loo", workers=1)
-    assert quick == pytest.approx(table["npll_mass_test"].item(), abs=0.01)

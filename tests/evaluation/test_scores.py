@@ -71,14 +71,14 @@ def test_integrated_loo_agrees_with_exact_refits():
 
 def test_arviz_works_on_the_predictive_tree(example_fit):
     trees = {
-        "hierarchical": example_fit.predictive(),
+        "within": example_fit.predictive(),
         "bpb": quiet_fit(rc.example(), model="bpb").predictive(),
     }
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of any single high Pareto k
         results = {name: az.loo(tree, pointwise=True) for name, tree in trees.items()}
     assert (results["bpb"].pareto_k > 0.7).mean() < 0.01
-    assert az.compare(results).index[0] == "hierarchical"  # it uses the informative confidence
+    assert az.compare(results).index[0] == "within"  # it uses the informative confidence
 
 
 def test_loo_pit_is_uniform_on_a_simulation_from_the_model():

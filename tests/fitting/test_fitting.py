@@ -12,7 +12,7 @@ from reviewcal_stan.support.resources import bundled
 def test_the_default_is_nuts_and_beats_the_raw_mean(example_fit):
     summary, papers = example_fit.summary(), example_fit.papers("25%").set_index("paper")
     assert (summary["model"], summary["method"], summary["converged"]) == (
-        "hierarchical",
+        "within",
         "nuts",
         True,
     )
@@ -41,7 +41,7 @@ def test_shuffled_rows_give_the_same_table(example_fit):
     )
 
 
-@pytest.mark.parametrize("model", ["hierarchical", "bpb", "jensen"])
+@pytest.mark.parametrize("model", ["within", "hierarchical", "bpb", "jensen"])
 def test_a_reversed_and_stretched_scale_changes_no_probability(uneven, model):
     table = uneven.to_frame()
     other = rc.read_reviews(

@@ -39,3 +39,27 @@ def test_nobody_reviews_a_paper_twice(reviewers):
 def test_an_impossible_conference_is_refused(options):
     with pytest.raises(rc.InputError, match="--" + next(iter(options)).replace("_", "-")):
         rc.simulate(**options)
+
+
+def by_topic(simulation, topics):
+    table = residuals(simulation)
+    return table.assign(
+        **{f"{n}_topic": (table[n].str[1:].astype(int) - 1) % topics for n in ("paper", "reviewer")}
+    )
+
+
+def test_topics_differ_and_reviewers_keep_to_them_as_asked():
+    options = {"topic_sd": 1, "leniency_sd": 2, "outside_share": 0.2, "bias_sd": 0, "paper_sd": 0}
+    table = by_topic(rc.simulate(papers=3000, reviewers=1000, topics=200, **options), 200)
+    assert (table["paper_topic"] != table["reviewer_topic"]).mean() == pytest.approx(0.2, abs=0.01)
+    assert table.groupby("paper_topic")["quality"].first().std() == pytest.approx(1, rel=0.15)
+    assert table.groupby("reviewer_topic")["bias"].first().std() == pytest.approx(2, rel=0.15)
+    assert set(table["reviewer"].value_counts()) == {9}
+    assert not table.duplicated(["paper", "reviewer"]).any()
+
+
+def test_smooth_topics_join_up_yet_give_each_reviewer_a_like_pile():
+    simulation = rc.simulate(papers=900, reviewers=150, paper_sd=0, topic_sd=1, smooth_topics=True)
+    table = residuals(simulation)
+    assert simulation.reviews.design.panels[0].max() == 0
+    assert table.groupby("reviewer")["quality"].std().mean() < 0.6 * table["quality"].std()

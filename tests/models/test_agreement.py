@@ -6,7 +6,7 @@ from helpers import GAUSSIAN, assert_agree, quiet_fit, uneven_reviews
 pytestmark = pytest.mark.usefixtures("compiled")
 
 
-@pytest.mark.parametrize("model", GAUSSIAN)
+@pytest.mark.parametrize("model", [*GAUSSIAN, "within"])
 def test_both_samplers_agree(uneven, model):
     by_nuts, by_gibbs = (quiet_fit(uneven, model=model, method=m) for m in ("nuts", "gibbs"))
     assert by_nuts.summary()["converged"] and by_gibbs.summary()["converged"]
@@ -18,7 +18,7 @@ def test_the_check_of_agreement_notices_another_model(uneven):
         assert_agree(*(quiet_fit(uneven, model=m).draws for m in ("bpb", "bpb+e")), places=15)
 
 
-@pytest.mark.parametrize("model", GAUSSIAN)
+@pytest.mark.parametrize("model", [*GAUSSIAN, "within"])
 def test_the_samplers_agree_on_panels_that_share_no_reviewer(model):
     reviews = uneven_reviews(papers=33, reviewers=15, panels=3)
     fits = [quiet_fit(reviews, model=model, method=method) for method in ("nuts", "gibbs")]

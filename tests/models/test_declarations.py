@@ -34,7 +34,7 @@ def test_a_users_prior_reaches_the_sampler_and_the_summary(uneven, method):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"model": "bbp"}, "Choose one of: hierarchical"),
+        ({"model": "bbp"}, "Choose one of: within, hierarchical"),
         ({"model": "bpb+"}, "needs each review's confidence"),
         ({"model": "mean", "method": "nuts"}, 'does not support the method "nuts"'),
         ({"model": "ordinal", "method": "gibbs"}, "Use nuts"),

@@ -48,7 +48,7 @@ def case(name, seed):
         y, quality_prior = (SCORE - SCORE.mean()) / SCORE.std(), (mean, paper_sd)
         u = np.exp(precision_z / np.sqrt(k))
         w = d * (REVIEWER @ u) * (CONFIDENCE / np.median(CONFIDENCE)) ** alpha
-        given = {"quality_mean": mean, "paper_sd": paper_sd, "base_precision": d}
+        given = {"quality_mean": [mean], "paper_sd": [paper_sd], "base_precision": d}
         given |= {"reviewer_similarity": k, "precision_z": precision_z, "confidence_power": [alpha]}
         log_prior = stats.norm.logpdf([mean, paper_sd, alpha], 0, [1, 1, 0.5]).sum()
         log_prior += stats.expon.logpdf(d, scale=10) + stats.lognorm.logpdf(k, 1, scale=np.exp(2.3))

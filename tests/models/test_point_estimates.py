@@ -73,7 +73,7 @@ def test_a_reviewer_of_eighty_papers_raises_alpha_for_the_mode_alone():
 
 
 @pytest.mark.usefixtures("compiled")
-@pytest.mark.parametrize("model", [name for name in GAUSSIAN if name != "jensen"])
+@pytest.mark.parametrize("model", [name for name in (*GAUSSIAN, "within") if name != "jensen"])
 def test_the_empirical_bayes_mode_is_near_the_posterior_mean(model):
     mode, full = (rc.fit(rc.example(), model=model, method=m) for m in ("map", "gibbs"))
     assert mode.summary()["bias_sd"] == pytest.approx(full.summary()["bias_sd"], rel=0.25)

@@ -5,12 +5,14 @@ import pytest
 from helpers import GAUSSIAN, assert_agree, quiet_fit
 from scipy import stats
 
-from reviewcal_stan.sampling import programs
+from reviewcal_stan.models import MODELS
+from reviewcal_stan.sampling import programs, retries
+from reviewcal_stan.sampling.retries import Effort
 from reviewcal_stan.support.resources import bundled
 
 PLAIN = {
     model: bundled("stan") / f"{model.replace('+', '_plus').replace('pluse', 'plus_e')}.stan"
-    for model in (*GAUSSIAN, "ordinal")
+    for model in (*GAUSSIAN, "ordinal", "within")
 } | {"bpb++simple": bundled("stan") / "bpb_plus_plus_simple.stan"}
 
 
@@ -37,7 +39,7 @@ def plain_draws(source, reviews):
         return {n: v.reshape(2, 3000, *v.shape[1:]) for n, v in fit.stan_variables().items()}
 
 
-@pytest.mark.parametrize("model", GAUSSIAN)
+@pytest.mark.parametrize("model", [*GAUSSIAN, "within"])
 def test_the_fast_program_and_gibbs_give_the_plain_programs_posterior(sources, uneven, model):
     plain, design = plain_draws(sources[model], uneven), uneven.design
     if model == "uncalibrated":
@@ -52,7 +54,10 @@ def test_the_fast_program_and_gibbs_give_the_plain_programs_posterior(sources, u
     plain.setdefault("bias_sd", plain["bias"].std(axis=-1))
     plain["noise_sd"] = np.sqrt((1 / plain["precision"]).mean(axis=-1))
     for method in ("nuts", "gibbs"):
-        assert_agree(quiet_fit(uneven, model=model, method=method).draws, plain, places=15)
+        bound = MODELS[model].bind(design, uneven.scale, uneven.cells)
+        bound = bound.first if model == "within" else bound  # the plain program is stage 1
+        ours = retries.sample(bound, method, np.random.SeedSequence(1), Effort()).draws
+        assert_agree(ours, plain, places=15)
 
 
 def test_the_fast_ordinal_program_gives_the_plain_ones_posterior(sources, uneven):

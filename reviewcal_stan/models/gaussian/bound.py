@@ -1,6 +1,7 @@
 """A Gaussian model with its reviews: what it predicts, and what its samplers need."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -37,9 +38,9 @@ class BoundGaussian(BoundBayesian):
     bias_guide: FloatArray | None = None
 
     def chain(self, rng: np.random.Generator) -> GaussianChain:
-        return GaussianChain(self.model, self.design, rng)
+        return GaussianChain(self.model, self.design, self.raw, rng)
 
-    def pilot(self, seed: np.random.SeedSequence, chains: int) -> tuple[Self, Draws]:
+    def pilot(self, seed: np.random.SeedSequence, chains: int) -> tuple["BoundGaussian", Draws]:
         draws = gibbs.sample(self, seed, chains=chains, draws=100, warmup=50).draws
         guided = self._guided_by(thinned(draws, 10))
         return guided, guided.to_stan(draws)
@@ -194,10 +195,14 @@ class BoundGaussian(BoundBayesian):
             *(np.sum(each, axis=0) / (chains * count) for each in zip(*by_chain, strict=True))
         )
 
+    def share_kept(self, draws: Draws) -> FloatArray:
+        def kept(block: Block) -> FloatArray:
+            return 1 - self._prior_for_user(block)[1] / self.quality_given_rest(block)[1]
+
+        return mean_over_draws(map(kept, blocks(thinned(draws, 10), len(self.raw))))
+
     def predict(self, block: Block, reviews: Design) -> NormalPrediction:
-        mean = block["quality"].take(reviews.paper, axis=1)
-        mean += block["bias"].take(reviews.reviewer, axis=1)
-        return NormalPrediction(reviews.score, self.cells, mean, self.precision(block, reviews))
+        return self.around(block, reviews, block["quality"].take(reviews.paper, axis=1))
 
     @property
     def can_leave_out(self) -> BoolArray:
@@ -206,32 +211,35 @@ class BoundGaussian(BoundBayesian):
         flat = prior is not None and prior.family == "flat"
         return self.raw.paper_load[self.raw.paper] > int(flat)
 
-    def leave_one_out(
-        self, block: Block, rng: np.random.Generator | None = None, *, with_bias: bool = False
-    ) -> NormalPrediction:
-        """With `with_bias`, a learned-scale bias is integrated out too, given the drawn quality."""
+    def given_others(self, block: Block) -> tuple[FloatArray, FloatArray]:
+        """The mean and variance of quality without each review in turn; (draw, review)."""
         raw = self.raw
         rows = slice(None) if self.can_leave_out.all() else self.can_leave_out
 
-        def of_paper(values: FloatArray) -> FloatArray:
-            """The sum over the other reviews of each review's paper."""
+        def of_others(values: FloatArray) -> FloatArray:
             return (raw.by_paper(values).take(raw.paper, axis=1) - values)[:, rows]
-
-        def of_reviewer(values: FloatArray) -> FloatArray:
-            return (raw.by_reviewer(values).take(raw.reviewer, axis=1) - values)[:, rows]
 
         precision, calibrated = self._evidence(block)
         prior_mean, prior_precision = self._prior_for_user(block)
-        variance = 1 / (prior_precision + of_paper(precision))
-        mean = prior_mean + of_paper(precision * (calibrated - prior_mean)) * variance
-        if with_bias and self.model.removes_bias:
-            surplus = raw.score - block["quality"].take(raw.paper, axis=1)
-            bias_variance = 1 / (block["bias_sd"] ** -2 + of_reviewer(precision))
-            mean += of_reviewer(precision * surplus) * bias_variance
-            variance += bias_variance
-        else:
-            mean += (raw.score - calibrated)[:, rows]
-        return NormalPrediction(raw.score[rows], self.cells, mean, precision[:, rows], variance)
+        variance = 1 / (prior_precision + of_others(precision))
+        return prior_mean + of_others(precision * (calibrated - prior_mean)) * variance, variance
+
+    def around(
+        self, block: Block, reviews: Design, quality: FloatArray, variance: FloatArray | float = 0.0
+    ) -> NormalPrediction:
+        """The prediction of these reviews, given each one's quality; (draw, review)."""
+        mean = quality + block["bias"].take(reviews.reviewer, axis=1)
+        precision = self.precision(block, reviews)
+        return NormalPrediction(reviews.score, self.cells, mean, precision, variance)
+
+    def leave_one_out(
+        self, block: Block, rng: np.random.Generator | None = None
+    ) -> NormalPrediction:
+        return self.around(block, self.predictable, *self.given_others(block))
+
+    @cached_property
+    def predictable(self) -> Design:
+        return self.raw.part(self.can_leave_out)
 
     def simulate(self, rng: np.random.Generator) -> tuple[Block, FloatArray]:
         model, design = self.model, self.design

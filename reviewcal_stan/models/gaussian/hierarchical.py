@@ -1,4 +1,4 @@
-"""The default model, and the same without biases."""
+"""The model that learns how much papers, biases and noise vary, and the same without biases."""
 
 from dataclasses import replace
 
@@ -25,7 +25,7 @@ HIERARCHICAL = GaussianModel(
         replace(REVIEWER_PRECISION, units=Units.NONE),  # a factor of the base precision
         CONFIDENCE_POWER,
     ),
-    optional=("bias_sd", "confidence_power"),
+    optional=("quality_mean", "paper_sd", "bias_sd", "confidence_power"),
     confidence=ConfidenceEffect(
         lambda confidence, at: confidence ** at["confidence_power"],
         parameters=("confidence_power",),
@@ -37,4 +37,5 @@ UNCALIBRATED = replace(
     name="uncalibrated",
     parameters=tuple(p for p in HIERARCHICAL.parameters if p.name != BIAS_SD.name),
     removes_bias=False,
+    assumes_random_deal=False,
 )

@@ -10,6 +10,7 @@ from ...sampling.optimiser import optimise
 from ...sampling.parameters import BIAS_SD, QUALITY
 from ...sampling.priors import Prior
 from ...support import FloatArray
+from ..base import POINT_METHODS
 from ..baselines import UNSETTLED, ridge, unbiased_mean
 from ..transforms import ten_point
 from .bound import BoundGaussian
@@ -51,11 +52,11 @@ def closed_form(bound: BoundGaussian, bias: FloatArray, precision: FloatArray) -
 
 
 class BoundJensen(BoundGaussian):
-    def for_point(self) -> tuple[Self, tuple[str, ...]]:
+    def for_method(self, method: str) -> tuple[Self, tuple[str, ...]]:
         """The mode exists only if 2 alpha + 2 exceeds every reviewer's load: raise alpha if not."""
         shape, scale = self.priors["reviewer_precision"].numbers
         load = int(self.raw.reviewer_load.max())
-        if 2 * shape + 2 > load:
+        if method not in POINT_METHODS or 2 * shape + 2 > load:
             return self, ()
         raised = (load / 2, scale * (load / 2 + 1) / (shape + 1))
         note = (
@@ -76,9 +77,6 @@ class BoundJensen(BoundGaussian):
         start = as_draws(quality=quality, bias=bias, reviewer_precision=precision)
         return optimise(self.model.program_for(method), self.stan_data(), start)
 
-    def share_kept(self, draws: Draws) -> FloatArray:
-        return np.ones(self.raw.n_papers)
-
 
 JENSEN = GaussianModel(
     name="jensen",
@@ -91,5 +89,6 @@ JENSEN = GaussianModel(
         BIAS_SD.with_prior(Prior("fixed", (1,))),
         REVIEWER_PRECISION.with_prior(Prior("inverse-gamma", (6, 28))),
     ),
+    assumes_random_deal=False,
     map_program="jensen_map",
 )

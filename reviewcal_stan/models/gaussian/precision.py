@@ -20,12 +20,17 @@ class Precision:
     """The reviewer and confidence factors. It updates its own entries of the chain's `scalars`."""
 
     def __init__(
-        self, model: GaussianModel, design: Design, scalars: dict[str, float], slicer: Slicer
+        self,
+        model: GaussianModel,
+        design: Design,
+        fitted: Design,
+        scalars: dict[str, float],
+        slicer: Slicer,
     ) -> None:
         self.design, self.priors = design, model.priors
         self.scalars, self.slicer, self.rng = scalars, slicer, slicer.rng
         self.effect = model.confidence_effect
-        self.levels, self.level = model.confidence_levels(design, design)
+        self.levels, self.level = model.confidence_levels(design, fitted)
         self.level_count = np.bincount(self.level)
         self.half_load = self.design.reviewer_load / 2
         self.half_loads, self.load_count = np.unique(self.half_load, return_counts=True)

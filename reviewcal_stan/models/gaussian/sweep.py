@@ -88,11 +88,14 @@ class Panels:
 
 
 class GaussianChain:
-    def __init__(self, model: GaussianModel, design: Design, rng: np.random.Generator) -> None:
+    def __init__(
+        self, model: GaussianModel, design: Design, fitted: Design, rng: np.random.Generator
+    ) -> None:
+        """`design` is what informs the chain: all of `fitted`, or part of it."""
         self.model, self.design, self.rng = model, design, rng
         self.slicer = Slicer(rng)
         self.scalars = {name: self._start(name) for name in self.model.scalars}
-        self.precision = Precision(model, design, self.scalars, self.slicer)
+        self.precision = Precision(model, design, fitted, self.scalars, self.slicer)
         self.papers = Effects(design.paper, design.n_papers)
         self.reviewers = Effects(design.reviewer, design.n_reviewers)
         self._weigh()

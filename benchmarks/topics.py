@@ -1,0 +1,118 @@
+"""The default model where reviewers keep to topics, and on real ratings with a truth."""
+
+import itertools
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from common import REAL, by_paper, data_file, real, run_chosen, show
+
+import reviewcal_stan as rc
+from reviewcal_stan.decisions.ranks import best_of
+from reviewcal_stan.fitting.checks import check_biases, piles_differ
+from reviewcal_stan.support.workers import parallel_map
+
+SEEDS = range(1, 11)
+BASE = {"papers": 600, "reviewers": 200, "confidence": "none", "continuous": True}
+STRONG = {"topic_sd": 1.0, "outside_share": 0.05}
+CONFERENCES: dict[str, dict[str, Any]] = {
+    "random": {},
+    "sealed": {"topic_sd": 1.0},
+    "mild": {"topic_sd": 0.5, "outside_share": 0.1},
+    "lenient": {"leniency_sd": 0.5, "outside_share": 0.1},
+    "smooth": {"topic_sd": 1.0, "smooth_topics": True},
+    "light-loads": STRONG | {"outside_share": 0.1, "reviewers": 500},
+    "heavy-loads": STRONG | {"reviewers": 60},
+    "many-topics": STRONG | {"papers": 1500, "reviewers": 300, "topics": 100},
+    "unbiased": STRONG | {"bias_sd": 0.0},
+}
+WITH_TRUTH = [
+    "movies",
+    "r2r",
+    "body_weight",
+    "jester",
+    "skating",
+    "mammograms",
+    "agh_tv",
+    "uto_essays",
+    "immer01a_dense",
+]
+
+
+def measure(reviews: rc.Reviews, truth: pd.Series, model: str) -> dict[str, float]:
+    warnings.simplefilter("ignore", UserWarning)
+    fit = rc.fit(reviews, model=model, method="gibbs", chains=2, progress=False)
+    papers, decision = fit.papers("25%").set_index("paper"), fit.decision("25%")
+    truth, places = truth[papers.index], decision["places"]
+    deserving = best_of(truth.to_numpy(), places)
+    return {
+        "gain": papers["quality"].corr(truth) - papers["raw_mean"].corr(truth),
+        "coverage": truth.between(papers["quality_low"], papers["quality_high"]).mean(),
+        "expected_wrong": decision["expected_wrong_decisions"],
+        "wrong": np.abs(best_of(papers["quality"].to_numpy(), places) - deserving).sum(),
+        "expected_raw": decision["expected_wrong_decisions_raw"],
+        "wrong_raw": np.abs(best_of(papers["raw_mean"].to_numpy(), places) - deserving).sum(),
+        "piles_differ": fit.summary()["piles_differ"],
+        "biases_real": fit.summary()["bias_check"]["improves_prediction"],
+        "converged": decision["converged"],
+    }
+
+
+def tabulate(one: Callable[[Any], dict[str, float]], tasks: list[tuple[Any, ...]]) -> pd.DataFrame:
+    """The mean over the seeds, which come last in each task."""
+    rows = parallel_map(one, tasks, workers=None, label="Fits", progress=True)
+    table = pd.DataFrame(rows, pd.MultiIndex.from_tuples(tasks)).astype(float)
+    return table.groupby(level=[0, 1], sort=False).mean()
+
+
+def conferences() -> None:
+    def one(task: tuple[str, str, int]) -> dict[str, float]:
+        name, model, seed = task
+        simulation = rc.simulate(**BASE | CONFERENCES[name], seed=seed)
+        return measure(simulation.reviews, simulation.truth.set_index("paper")["quality"], model)
+
+    tasks = list(itertools.product(CONFERENCES, ("within", "hierarchical"), SEEDS))
+    show("Topics", tabulate(one, tasks), 4)
+
+
+def thin(name: str, seed: int) -> tuple[rc.Reviews, pd.Series]:
+    """Three reviews a paper, where possible from a pool small enough that each keeps about ten."""
+    table, rng = pd.read_csv(data_file(f"truth/{name}.csv")), np.random.default_rng(seed)
+    raters = rng.permutation(table["reviewer"].unique())
+    pool = raters[: max(3, round(0.3 * table["paper"].nunique()))]
+    order = table.sample(frac=1, random_state=rng)
+    order = order.sort_values("reviewer", key=lambda ids: ~ids.isin(pool), kind="stable")
+    kept = order.groupby("paper").head(3)
+    if data_file(f"truth/{name}.truth.csv").exists():
+        truth = by_paper(f"truth/{name}.truth.csv")["truth"]
+    else:
+        truth = table.drop(kept.index).groupby("paper")["score"].mean()
+    kept = kept[kept["paper"].isin(truth.dropna().index)]
+    return rc.read_reviews(kept[["paper", "reviewer", "score"]]), truth.rename(str)
+
+
+def thinned() -> None:
+    tasks = list(itertools.product(WITH_TRUTH, ("within", "hierarchical"), SEEDS[:5]))
+    table = tabulate(lambda task: measure(*thin(task[0], task[2]), task[1]), tasks)
+    show("Thinned real sets", table["gain"].unstack(sort=False), 4)
+
+
+def real_checks() -> None:
+    """The two checks on the whole sets. Neither looks at the model or the seed."""
+    sets = {name: real(name) for name in REAL}
+    for name in ("catalyst_f9", "kuhlisch", *(f"truth/{name}" for name in WITH_TRUTH)):
+        table = pd.read_csv(data_file(f"{name}.csv"))
+        sets[name] = rc.read_reviews(table[["paper", "reviewer", "score"]])
+    rows = {
+        name: {"piles_differ": piles_differ(each.design), **vars(check_biases(each.design))}
+        for name, each in sets.items()
+    }
+    show("Checks on real sets", pd.DataFrame.from_dict(rows, orient="index"), 4)
+    fits = (rc.fit(sets["auckland_peer"], method="gibbs", seed=seed) for seed in SEEDS)
+    print("Verdicts on auckland_peer:", [fit.decision("25%")["verdict"] for fit in fits])
+
+
+if __name__ == "__main__":
+    run_chosen(conferences, thinned, real_checks)

@@ -1,0 +1,186 @@
+"""The default model: a reviewer is generous only if they score above their co-reviewers.
+
+Stage 1 learns biases and precisions from differences within papers. Stage 2 shrinks its qualities
+towards their common mean, and tells stage 1 nothing.
+"""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property, partial
+
+import numpy as np
+from scipy.special import logsumexp, softmax
+
+from ...sampling.draws import Block, Draws, blocks, mean_over_draws, shape_of, thinned
+from ...sampling.parameters import QUALITY
+from ...sampling.priors import Prior
+from ...support import FloatArray
+from ..base import BoundModel, Estimates, Prediction
+from .bound import BoundGaussian
+from .first_stage import BoundFirstStage
+from .hierarchical import HIERARCHICAL, UNCALIBRATED
+from .prediction import NormalPrediction
+from .sweep import GaussianChain
+
+SECOND_STAGE = ("quality_mean", "paper_sd")
+DRAWS_FOR_MOMENTS = 50  # a chain; most of each moment is exact given a draw
+GRID_POINTS = 100
+# Reviews beyond each paper's first that stage 1 needs: one for each paper, within these bounds.
+LEAST_REPEATS, ENOUGH_REPEATS = 3, 10
+
+
+def population(
+    mean: FloatArray,
+    variance: FloatArray,
+    priors: Mapping[str, Prior],
+    uniform: FloatArray,
+    normal: FloatArray,
+) -> tuple[FloatArray, FloatArray]:
+    """Draws of `quality_mean` and `paper_sd` under mean ~ N(quality_mean, paper_sd² + variance).
+
+    `mean` and `variance` are (paper,), on the model's scale. The draws have the shape of the
+    standard `uniform` and `normal` numbers that they are made from.
+    """
+    prior_mean, prior_sd = priors["quality_mean"].numbers
+    centred, ends = mean - prior_mean, np.log([1e-9, 1e9])
+    for _ in range(3):  # each grid closes in on the mass of the last
+        grid = np.linspace(ends[0], ends[1], GRID_POINTS)
+        weight = 1 / (np.exp(2 * grid)[:, None] + variance)
+        precision, pull = weight.sum(axis=1) + prior_sd**-2, (weight * centred).sum(axis=1)
+        fit = (np.log(weight) - weight * centred**2).sum(axis=1) + pull**2 / precision
+        log_density = (fit - np.log(precision)) / 2 + grid
+        log_density += [priors["paper_sd"].log_density(sd) for sd in np.exp(grid)]
+        inside = np.flatnonzero(log_density > log_density.max() - 12)
+        ends = grid[np.clip(inside[[0, -1]] + [-1, 1], 0, GRID_POINTS - 1)]
+    mass = softmax(log_density)
+    log_sd = np.interp(uniform, np.cumsum(mass) - mass / 2, grid)
+    centre, width = (np.interp(log_sd, grid, each) for each in (pull / precision, precision**-0.5))
+    return prior_mean + centre + width * normal, np.exp(log_sd)
+
+
+class BoundWithin(BoundGaussian):
+    @cached_property
+    def first(self) -> BoundFirstStage:
+        own = (p for p in self.model.parameters if p.name not in SECOND_STAGE)
+        model = replace(self.model, parameters=(QUALITY.with_prior(Prior("flat")), *own))
+        return BoundFirstStage(model, self.raw, self.scale, self.cells)
+
+    def for_method(self, method: str) -> tuple[BoundModel, tuple[str, ...]]:
+        raw = self.raw
+        if len(raw) - raw.n_papers >= np.clip(raw.n_papers, LEAST_REPEATS, ENOUGH_REPEATS):
+            return self, ()
+        note = (
+            "Too few papers have two reviews to compare reviewers with each other, so the fit fell "
+            "back on the model uncalibrated, which removes no bias. If the papers were dealt to "
+            "reviewers at random, --model hierarchical can learn biases from their averages."
+        )
+        model = UNCALIBRATED.under(self.priors)
+        return model.bind(raw, self.scale, self.cells), (note,)
+
+    def chain(self, rng: np.random.Generator) -> GaussianChain:
+        return self.first.chain(rng)
+
+    def pilot(self, seed: np.random.SeedSequence, chains: int) -> tuple[BoundGaussian, Draws]:
+        return self.first.pilot(seed, chains)
+
+    def point(self, method: str, seed: np.random.SeedSequence) -> tuple[Draws, str]:
+        return self.first.point(method, seed)
+
+    def _level(self, draws: Draws) -> FloatArray:
+        """How far each draw's biases put all papers up together, which changes no comparison."""
+        share = self.raw.by_reviewer(1 / self.raw.paper_load[self.raw.paper]) / self.raw.n_papers
+        level = -np.einsum("cdr,r->cd", draws["bias"], share)
+        return level - level.mean()
+
+    def _few(self, draws: Draws) -> Iterator[Block]:
+        return blocks(thinned(draws, DRAWS_FOR_MOMENTS), len(self.raw))
+
+    def _moments(self, draws: Draws) -> tuple[FloatArray, FloatArray]:
+        """The mean and variance of each quality in stage 1, apart from the common level."""
+        centre = self.raw.paper_mean(self.raw.score)
+
+        def powers(block: Block) -> FloatArray:
+            mean, precision = self.first.quality_given_rest(block)
+            mean -= centre + block["level"]
+            return np.stack([mean, mean**2 + 1 / precision], axis=1)
+
+        parts = self._few(draws | {"level": self._level(draws)})
+        mean, square = mean_over_draws(map(powers, parts))
+        return centre + mean, square - mean**2
+
+    def finish(self, draws: Draws, rng: np.random.Generator) -> Draws:
+        draws, transform = self.first.finish(draws, rng), self.transform
+        mean, variance = self._moments(draws)
+        shape, level = shape_of(draws), self._level(draws)
+        noise = rng.random(shape), rng.standard_normal(shape)
+        if shape == (1, 1):  # a mode takes the medians
+            noise = np.full(shape, 0.5), np.zeros(shape)
+        scaled = transform.to_model(mean), variance / transform.unit**2
+        drawn = population(*scaled, self.priors, *noise)
+        draws |= self.to_user(dict(zip(SECOND_STAGE, drawn, strict=True)))
+        for at in np.ndindex(shape):
+            centre, spread_squared = draws["quality_mean"][at], draws["paper_sd"][at] ** 2
+            kept = spread_squared / (spread_squared + variance)
+            error = draws["quality"][at] - level[at] - mean
+            draws["quality"][at] = (
+                centre + level[at] + kept * (mean - centre) + np.sqrt(kept) * error
+            )
+        draws["quality_mean"] += level
+        return draws
+
+    def share_kept(self, draws: Draws) -> FloatArray:
+        _, variance = self._moments(draws)
+        spreads = np.quantile(draws["paper_sd"], np.arange(0.01, 1, 0.02))[:, None] ** 2
+        return (spreads / (spreads + variance)).mean(axis=0)
+
+    def estimates(self, draws: Draws) -> Estimates:
+        first, centre = self.first.estimates(draws), draws["quality_mean"].mean()
+        return replace(first, quality=centre + self.share_kept(draws) * (first.quality - centre))
+
+    def left_out(self, draws: Draws, rng: np.random.Generator) -> Iterator[Prediction]:
+        """Both stages without each review in turn.
+
+        The likelihood is that of stage 1, times the constant for each review with which importance
+        sampling gives the density after both stages.
+        """
+        raw, first, shared = self.raw, self.first, self.first.can_leave_out
+        draws = draws | {"level": self._level(draws)}
+
+        def first_stage(block: Block) -> tuple[FloatArray, FloatArray, FloatArray]:
+            mean, variance = first.given_others(block)
+            given = first.around(block, first.predictable, mean, variance)
+            return mean - self.transform.offset - block["level"], variance, given.log_likelihood()
+
+        def powers(block: Block) -> FloatArray:
+            mean, variance, log_first = first_stage(block)
+            weight = np.exp(np.minimum(typical - log_first, 3))[:, None]  # cut, to stay steady
+            return weight * np.stack([np.ones_like(mean), mean, mean**2 + variance], axis=1)
+
+        typical = mean_over_draws(first_stage(block)[2] for block in self._few(draws))
+        total, *sums = mean_over_draws(map(powers, self._few(draws)))
+        others, square = sums / total
+
+        def both_stages(block: Block) -> tuple[NormalPrediction, FloatArray]:
+            mean, variance, log_shared = first_stage(block)
+            centre = block["quality_mean"] - self.transform.offset - block["level"]
+            kept = 1 / (1 + (square - others**2) / block["paper_sd"] ** 2)
+            quality = np.tile(block["quality_mean"], len(raw))
+            quality[:, shared] += kept * (others - centre) + np.sqrt(kept) * (mean - others)
+            uncertainty = np.tile(block["paper_sd"] ** 2, len(raw))
+            uncertainty[:, shared] = kept * variance
+            prediction = self.around(block, raw, quality, uncertainty)
+            # A paper's only review is nothing to stage 1, but ArviZ refuses a constant likelihood.
+            log_first = 1e-3 * prediction.log_likelihood()
+            log_first[:, shared] = log_shared
+            return prediction, log_first
+
+        ratios = (p.log_likelihood() - log for p, log in map(both_stages, self._few(draws)))
+        constant = logsumexp(list(map(partial(logsumexp, axis=0), ratios)), axis=0)
+        constant -= np.log(math.prod(shape_of(thinned(draws, DRAWS_FOR_MOMENTS))))
+        for prediction, log_first in map(both_stages, blocks(draws, len(raw))):
+            prediction.stand_in = log_first + constant
+            yield prediction
+
+
+WITHIN = replace(HIERARCHICAL, name="within", binds_to=BoundWithin, assumes_random_deal=False)
