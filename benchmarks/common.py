@@ -58,3 +58,9 @@ def run_chosen(*studies: Any) -> None:
         sys.exit(f"Unknown: {', '.join(unknown)}. Choose from: {', '.join(by_name)}.")
     for name in sys.argv[1:] or by_name:
         by_name[name]()
+
+
+def quiet(reviews: rc.Reviews, **options: Any) -> rc.Fit:
+    """One of a study's many fits, in a worker."""
+    warnings.simplefilter("ignore", UserWarning)
+    return rc.fit(reviews, method="gibbs", progress=False, **options)

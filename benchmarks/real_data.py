@@ -33,16 +33,22 @@ SNSF_PLACES = {"1": 30, "2": 31, "3": 28, "4": 25}
 
 
 def lme4() -> None:
-    """The command with its defaults."""
+    """The command, with the model that lme4's resembles."""
     rows = {}
     for name, theirs in LME4.items():
         with scratch_folder() as out:
             flags = ["--lower-is-better"] * REAL[name].get("lower_is_better", False)
-            command = ["fit", data_file(f"{name}.csv"), "--accept", "25%", "--out", out, *flags]
+            command = [
+                "fit",
+                data_file(f"{name}.csv"),
+                "--model",
+                "hierarchical",
+                "--out",
+                out,
+                *flags,
+            ]
             subprocess.run([sys.executable, "-m", "reviewcal_stan", *command], capture_output=True)
-            summary, decision = (
-                json.loads((out / f"{n}.json").read_text()) for n in ("summary", "decision")
-            )
+            summary = json.loads((out / "summary.json").read_text())
             quality = pd.read_csv(out / "papers.csv", index_col="paper")["quality"]
         reference = by_paper(f"lme4/{name}.csv")["quality"]
         rows[name] = {
@@ -53,7 +59,6 @@ def lme4() -> None:
             "relative_rms": np.sqrt(((quality - reference) ** 2).mean()) / reference.std(),
             **{s: f"{summary[s]:.3f} ({t})" for s, t in zip(SCALES, theirs, strict=True)},
             "bias_sd_ess": summary["diagnostics"]["parameters"]["bias_sd"]["ess_bulk"],
-            "verdict": decision["verdict"],
         }
     show("Against lme4", pd.DataFrame.from_dict(rows, orient="index"), 4)
 
@@ -99,7 +104,7 @@ def sureal() -> None:
 def gibbs_mixing() -> None:
     rows = {}
     for name in ("nih", "auckland_peer"):
-        summary = rc.fit(real(name), method="gibbs", progress=False).summary()
+        summary = rc.fit(real(name), model="hierarchical", method="gibbs", progress=False).summary()
         rows[name] = summary["diagnostics"]["parameters"]["bias_sd"] | {
             key: summary[key] for key in ("converged", "sampling_seconds", "notes")
         }
@@ -121,7 +126,10 @@ def gibbs_against_nuts() -> None:
 
 def snsf() -> None:
     """Against Goldberg et al.'s rerun of Heyard et al.'s model."""
-    fit, reference = rc.fit(real("snsf_mint"), progress=False), by_paper("snsf_mint.reference.csv")
+    fit, reference = (
+        rc.fit(real("snsf_mint"), model="hierarchical", progress=False),
+        by_paper("snsf_mint.reference.csv"),
+    )
     papers = fit.papers(SNSF_PLACES, lottery=True).set_index("paper")
     figures = {
         "mean gap in expected rank": (papers["expected_rank"] - reference["expected_rank"])
@@ -141,6 +149,21 @@ def comparison() -> None:
         table = rc.compare(real(name), split="kfold", folds=8)
         show(f"Comparison on {name}", table.drop(columns=["npll_train", "rmse_train"]), 4)
         print(*table.attrs["notes"], table.attrs["conclusion"], sep="\n", flush=True)
+
+
+def priors() -> None:
+    """A prior that fights the data, beside the one that its warning names."""
+    reviews = real("auckland_peer")
+    print(rc.fit(reviews, model="bpb", method="gibbs"), rc.fit(reviews, method="gibbs"), sep="\n")
+    models = {"paper's": "bpb", "centred": {"model": "bpb", "prior": {"quality": (8.8, 2)}}}
+    table = rc.compare(reviews, models=models | {"within": "within"}, split="kfold", folds=8)
+    show("Priors", table[["model", "npll_mass_test", "rmse_test", "difference", "difference_se"]])
+
+
+def budgets() -> None:
+    fit = rc.fit(rc.read_reviews(data_file("catalyst_f9.csv")))
+    decision = fit.decision(budget="track_budget", cost="amount", lottery=True)
+    show("Catalyst", pd.DataFrame(decision["budget_by_track"]).T, 0)
 
 
 def reviewer_noise() -> None:
@@ -166,5 +189,7 @@ if __name__ == "__main__":
         gibbs_against_nuts,
         snsf,
         comparison,
+        priors,
+        budgets,
         reviewer_noise,
     )

@@ -32,8 +32,6 @@ def map_against_posterior() -> None:
             mode, full = (rc.fit(reviews, model=model, method=m) for m in ("map", "gibbs"))
             rows[model] = {
                 "converged": mode.summary()["converged"] and full.summary()["converged"],
-                "map_bias_sd": mode.summary()["bias_sd"],
-                "posterior_bias_sd": full.summary()["bias_sd"],
                 "correlation": np.corrcoef(mode.estimates.quality, full.estimates.quality)[0, 1],
             }
     show("MAP against the posterior", pd.DataFrame.from_dict(rows, orient="index"), 4)
@@ -92,7 +90,11 @@ def _extra_reviews(seed: int) -> dict[str, float]:
     design: Design = everything.design
     spare = np.zeros(len(design), bool)
     spare[design.first_review[:-1] + rng.integers(0, 4, design.n_papers)] = True
-    fit = rc.fit(rc.read_reviews(everything.to_frame()[~spare], scale=(1, 10)), method="gibbs")
+    fit = rc.fit(
+        rc.read_reviews(everything.to_frame()[~spare], scale=(1, 10)),
+        model="hierarchical",
+        method="gibbs",
+    )
     decision, papers = fit.decision("25%"), fit.papers("25%").sort_values("paper")
     deserving = best_of(simulation.truth["quality"].to_numpy(), decision["places"])
 

@@ -5,13 +5,17 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
+import arviz_stats as az
 import numpy as np
 import pandas as pd
-from common import REAL, by_paper, data_file, real, run_chosen, show
+from common import REAL, by_paper, data_file, quiet, real, run_chosen, show
 
 import reviewcal_stan as rc
 from reviewcal_stan.decisions.ranks import best_of
+from reviewcal_stan.evaluation import refits
 from reviewcal_stan.fitting.checks import check_biases, piles_differ
+from reviewcal_stan.models.gaussian.within import WITHIN
+from reviewcal_stan.sampling.retries import Effort
 from reviewcal_stan.support.workers import parallel_map
 
 SEEDS = range(1, 11)
@@ -42,8 +46,8 @@ WITH_TRUTH = [
 
 
 def measure(reviews: rc.Reviews, truth: pd.Series, model: str) -> dict[str, float]:
-    warnings.simplefilter("ignore", UserWarning)
-    fit = rc.fit(reviews, model=model, method="gibbs", chains=2, progress=False)
+    fit = quiet(reviews, model=model, chains=1, draws=399)  # too few for a repeat, which saves time
+    warnings.simplefilter("ignore", rc.ConvergenceWarning)
     papers, decision = fit.papers("25%").set_index("paper"), fit.decision("25%")
     truth, places = truth[papers.index], decision["places"]
     deserving = best_of(truth.to_numpy(), places)
@@ -56,7 +60,6 @@ def measure(reviews: rc.Reviews, truth: pd.Series, model: str) -> dict[str, floa
         "wrong_raw": np.abs(best_of(papers["raw_mean"].to_numpy(), places) - deserving).sum(),
         "piles_differ": fit.summary()["piles_differ"],
         "biases_real": fit.summary()["bias_check"]["improves_prediction"],
-        "converged": decision["converged"],
     }
 
 
@@ -114,5 +117,19 @@ def real_checks() -> None:
     print("Verdicts on auckland_peer:", [fit.decision("25%")["verdict"] for fit in fits])
 
 
+def loo() -> None:
+    """ArviZ's LOO on `predictive()`, against a refit without each review."""
+    reviews = rc.example()
+    rows, design = np.arange(0, reviews.n_reviews, 3), reviews.design
+    elpd = az.loo(quiet(reviews).predictive(), pointwise=True).elpd_i.to_numpy()[rows]
+    where = (design, reviews.scale, reviews.cells, Effort(2, 1000, is_refit=True))
+    tasks = [
+        refits.Refit(WITHIN, "gibbs", *where, (row,), np.arange(len(design)) == row) for row in rows
+    ]
+    exact = parallel_map(refits.run, tasks, workers=None, label="Refits", progress=True)
+    gaps = elpd - pd.concat(each.test for each in exact)["log_density"]
+    show("LOO less refits", gaps.agg(["size", "mean", "sem", "std", "min", "max"]).to_frame(), 4)
+
+
 if __name__ == "__main__":
-    run_chosen(conferences, thinned, real_checks)
+    run_chosen(conferences, thinned, real_checks, loo)

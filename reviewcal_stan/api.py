@@ -1,27 +1,59 @@
 """`Fit`, and the two ways to get one."""
 
+import inspect
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import pandas as pd
 import xarray as xr
+from numpy.typing import ArrayLike
 
 from .decisions.agenda import POINT_NOTE, Agenda
+from .decisions.amounts import PerTrack
+from .decisions.conflicts import People, hidden_from
 from .decisions.cut import Accept, Cut, CutOptions, Decided, Discuss
 from .decisions.explanations import explain, review_table, reviewer_table
-from .evaluation.predictive import predictive_tree
+from .evaluation.predictive import predictive_tree, replicates_tree
 from .fitting.fit import FitOptions, posterior_of, require_rankable
-from .models import DEFAULT
+from .fitting.outside import posterior_from
+from .models import DEFAULT, model_named
 from .models.base import PriorNumbers
-from .outputs.files import export
+from .outputs.files import Extras, export
+from .outputs.sentences import spreads
 from .posterior import Posterior, storage
+from .readers.side_tables import SideTable
 from .reviews import Reviews
 from .sampling.retries import Effort
 from .support import ConvergenceWarning, InputError
 from .support.fileset import replace_files
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+CUT_OPTIONS = """accept : int, str or mapping, optional
+    The places: a count, a share such as "25%", or one for each track ("A=30,B=31" or a mapping).
+decided : mapping, path or DataFrame, optional
+    Papers that are already "accept", "reject" or "withdrawn".
+discuss : str or pair, optional
+    The range of `p_accept` that is left to the meeting; 0.1 to 0.9 by default.
+lottery : bool
+    Draw lots at the line, by the Swiss NSF's rule.
+lottery_seed : int, optional
+    The seed of that draw; by default the fit's.
+threshold : float, optional
+    The score that a quality must be better than. It may be combined with `accept` or `budget`.
+budget : float, str or mapping, optional
+    The money: one amount, one for each track, or the column that holds each track's.
+cost : str, optional
+    The column, of the reviews or of `details`, with what each paper costs.
+details : path or DataFrame, optional
+    A table of `paper` with any of title, track, cost and status."""
+
+
+def _with_cut_options(method: Method) -> Method:
+    method.__doc__ = inspect.cleandoc(method.__doc__ or "").replace("{cut}", CUT_OPTIONS)
+    return method
 
 
 class Fit(Posterior):
@@ -39,6 +71,7 @@ class Fit(Posterior):
         if self.failure:
             warnings.warn(self.failure, ConvergenceWarning, stacklevel=stacklevel)
 
+    @_with_cut_options
     def papers(
         self,
         accept: Accept = None,
@@ -47,27 +80,58 @@ class Fit(Posterior):
         discuss: Discuss = None,
         lottery: bool = False,
         lottery_seed: int | None = None,
+        threshold: float | None = None,
+        budget: PerTrack = None,
+        cost: str | None = None,
+        details: SideTable | None = None,
     ) -> pd.DataFrame:
-        """A row a paper, best first, as in papers.csv.
+        """A row a paper, best first, as in papers.csv. With no rule, it has no probabilities.
 
-        `accept` is a count, a share such as "25%", or places per track ("A=30,B=31" or a mapping).
-        `decided` maps papers to "accept" or "reject", or is a file of them. `discuss` is the range
-        of `p_accept` that is left to the meeting. `lottery` applies the Swiss NSF's rule.
+        Parameters
+        ----------
+        {cut}
+
+        Examples
+        --------
+        >>> int(fit.papers(accept="25%")["selected"].sum())
+        30
         """
-        return self._agenda(CutOptions(accept, decided, discuss, lottery, lottery_seed)).papers
+        options = CutOptions(
+            accept, decided, discuss, lottery, lottery_seed, threshold, budget, cost, details
+        )
+        return self._agenda(options).papers
 
+    @_with_cut_options
     def decision(
         self,
-        accept: Accept,
+        accept: Accept = None,
         *,
         decided: Decided = None,
         discuss: Discuss = None,
         lottery: bool = False,
         lottery_seed: int | None = None,
+        threshold: float | None = None,
+        budget: PerTrack = None,
+        cost: str | None = None,
+        details: SideTable | None = None,
     ) -> dict[str, Any]:
-        """What decision.json holds: the places, the expected wrong decisions and the verdict."""
-        return self._agenda(CutOptions(accept, decided, discuss, lottery, lottery_seed)).summary
+        """What decision.json holds: the rules, the expected wrong decisions and the verdict.
 
+        Parameters
+        ----------
+        {cut}
+
+        Examples
+        --------
+        >>> fit.decision(accept=30)["verdict"]
+        'helps'
+        """
+        options = CutOptions(
+            accept, decided, discuss, lottery, lottery_seed, threshold, budget, cost, details
+        )
+        return self._agenda(options).summary
+
+    @_with_cut_options
     def export(
         self,
         out: str | os.PathLike[str] = "reviewcal-out",
@@ -77,18 +141,49 @@ class Fit(Posterior):
         discuss: Discuss = None,
         lottery: bool = False,
         lottery_seed: int | None = None,
+        threshold: float | None = None,
+        budget: PerTrack = None,
+        cost: str | None = None,
+        details: SideTable | None = None,
         hotcrp_tags: bool = False,
+        conflicts: SideTable | None = None,
+        for_: People = None,
     ) -> list[Path]:
-        """Write the output files into the folder `out`, as one set, and return their paths."""
-        agenda = self._agenda(CutOptions(accept, decided, discuss, lottery, lottery_seed))
-        return export(agenda, Path(out), hotcrp_tags=hotcrp_tags, inputs=[decided])
+        """Write the output files as one set, and return their paths.
+
+        Parameters
+        ----------
+        out : str or Path
+            The folder.
+        {cut}
+        hotcrp_tags : bool
+            Also write chair-only tags for HotCRP.
+        conflicts : path or DataFrame, optional
+            A table of `paper` and `person`, or HotCRP's download of PC conflicts.
+        for_ : str or list, optional
+            The people who get a page without their conflicted papers, or "all".
+
+        Examples
+        --------
+        >>> fit.export("out", accept=30)[1].name
+        'report.html'
+        """
+        options = CutOptions(
+            accept, decided, discuss, lottery, lottery_seed, threshold, budget, cost, details
+        )
+        agenda = self._agenda(options)
+        hidden, cautions = hidden_from(conflicts, for_, agenda.cut.papers.index)
+        for caution in cautions:
+            warnings.warn(caution, stacklevel=2)
+        inputs = [decided, details, conflicts]
+        return export(agenda, Path(out).expanduser(), Extras(hotcrp_tags, hidden), inputs=inputs)
 
     def _agenda(self, options: CutOptions) -> Agenda:
         """With the warnings that the command line prints in its summary."""
         cut = Cut.of(self.reviews, options)
         self._warn_of_failure(stacklevel=4)
-        if self.is_point and cut.lottery:
-            warnings.warn(POINT_NOTE, stacklevel=3)
+        for caution in [*cut.warnings, *[POINT_NOTE] * (self.is_point and options.lottery)]:
+            warnings.warn(caution, stacklevel=3)
         return Agenda(self, cut)
 
     def reviewers(self) -> pd.DataFrame:
@@ -102,17 +197,75 @@ class Fit(Posterior):
         return review_table(self)
 
     def explain(self, paper: str) -> pd.Series:
-        """`raw_mean` + `bias` + `weighting` + `shrinkage` = `quality`, for one paper."""
+        """`raw_mean` + `bias` + `weighting` + `shrinkage` = `quality`, for one paper.
+
+        Parameters
+        ----------
+        paper : str
+            Its id.
+
+        Examples
+        --------
+        >>> moves = fit.explain("P001")
+        >>> bool(abs(moves.iloc[:4].sum() - moves["quality"]) < 1e-9)
+        True
+        """
         self._warn_of_failure()
         return explain(self, paper)
 
     def predictive(self, *, draws: int | None = None) -> xr.DataTree:
-        """The tree for ArviZ's `loo`, `compare` and `loo_pit`, with at most `draws` a chain."""
+        """The tree for ArviZ's `loo`, `compare`, `loo_pit` and `psense_summary`.
+
+        Each review is predicted from its paper's other reviews. For posterior predictive checks,
+        use `replicates` instead.
+
+        Parameters
+        ----------
+        draws : int, optional
+            At most this many a chain. By default all, or fewer on large data.
+
+        Examples
+        --------
+        >>> fit.predictive(draws=100)["log_likelihood"]["score"].shape
+        (4, 100, 360)
+        """
         self._warn_of_failure()
         return predictive_tree(self, draws)
 
+    def replicates(self, *, draws: int | None = None) -> xr.DataTree:
+        """Whole conferences, scored afresh by the same reviewers on the same papers.
+
+        These are for posterior predictive checks: a statistic of the real scores should look like
+        one of the replicates'. Do not use `predictive` for that.
+
+        Parameters
+        ----------
+        draws : int, optional
+            At most this many a chain. By default all, or fewer on large data.
+
+        Returns
+        -------
+        xarray.DataTree
+            `posterior_predictive` and `observed_data` hold `score`, with each review's `paper` and
+            `reviewer` as coordinates. Confidential.
+
+        Examples
+        --------
+        >>> scores = fit.replicates(draws=50)["posterior_predictive"]["score"]
+        >>> scores.groupby("paper").mean().shape
+        (4, 50, 120)
+        """
+        self._warn_of_failure()
+        return replicates_tree(self, draws)
+
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a netCDF file that `load` opens. It identifies reviewers, and is owner-only."""
+        """Write a netCDF file that `load` opens. It identifies reviewers, and is owner-only.
+
+        Parameters
+        ----------
+        path : str or Path
+            The file, which is replaced whole or not at all.
+        """
         if Path(path).is_dir():
             raise InputError(f"Cannot save to {path}, which is a folder. Name a file.")
         if not Path(path).parent.is_dir():
@@ -125,8 +278,7 @@ class Fit(Posterior):
             [
                 "Fit of {model} by {method}: {n_papers:,} papers, {n_reviewers:,} reviewers, "
                 "{n_reviews:,} reviews.".format(**summary),
-                "Standard deviations: papers {paper_sd:.3g}, reviewer bias {bias_sd:.3g}, "
-                "noise {noise_sd:.3g}.".format(**summary),
+                spreads(summary),
                 *(["Converged."] if summary["converged"] else []),
                 *summary["warnings"],
                 *summary["notes"],
@@ -137,7 +289,7 @@ class Fit(Posterior):
 def fit(
     reviews: Reviews,
     *,
-    model: str = DEFAULT,
+    model: str | os.PathLike[str] = DEFAULT,
     method: str = "auto",
     seed: int = 1,
     draws: int | None = None,
@@ -150,29 +302,92 @@ def fit(
 
     Parameters
     ----------
-    model, method
-        See docs/models.md. "auto" is NUTS up to 10,000 reviews, and Gibbs beyond that or when no
-        CmdStan can be had.
-    draws
+    reviews : Reviews
+        From `read_reviews`.
+    model : str or Path
+        "within", "hierarchical", "uncalibrated", "ordinal", "bpb", "bpb+", "bpb++simple", "bpb++",
+        "bpb+e", "jensen", "platt-burges", "mean-field" or "mean"; or your own .stan file.
+    method : {"auto", "nuts", "gibbs", "map", "closed-form"}
+        "auto" is NUTS up to 10,000 reviews, and Gibbs beyond that or when no CmdStan can be had.
+    seed : int
+        The same seed gives the same draws.
+    draws : int, optional
         Draws a chain. By default 1,000, and more if the diagnostics ask for them.
-    prior
-        New numbers for priors, such as ``{"bias_sd": (0, 1)}``.
-    without_reviewer
+    chains : int
+        Independent runs.
+    prior : mapping, optional
+        New numbers for priors, such as ``{"bias_sd": (0, 1)}``. ``Fit.summary()["priors"]`` has
+        their names and families.
+    without_reviewer : str or list, optional
         Ids of reviewers to leave out.
+    progress : bool
+        Show a progress bar.
 
-    A fit that has not converged is returned with a `ConvergenceWarning`.
+    Returns
+    -------
+    Fit
+        With a `ConvergenceWarning` if it has not converged.
+
+    Examples
+    --------
+    >>> rc.fit(rc.example(), model="bpb", method="gibbs").summary()["converged"]
+    True
     """
     reviews = require_rankable(reviews, without_reviewer)
-    options = FitOptions(model, method, seed, prior or {}, Effort(chains, draws, progress))
-    fitted = Fit(storage.to_tree(posterior_of(reviews, options)))
+    options = FitOptions(
+        model_named(model), method, seed, prior or {}, Effort(chains, draws, progress)
+    )
+    return _announced(posterior_of(reviews, options))
+
+
+def from_draws(
+    reviews: Reviews, quality: ArrayLike, *, bias: ArrayLike | None = None, ten_points: bool = False
+) -> Fit:
+    """Give draws from anywhere, such as PyMC or brms, our diagnostics, tables, page and saving.
+
+    Parameters
+    ----------
+    reviews : Reviews
+        What the draws were fitted to.
+    quality : array, DataFrame or DataArray
+        (chain, draw, paper) or (draw, paper), in the units and direction of the scores. Labels are
+        matched to the papers' ids. Without labels, the order is that of the ids sorted as text.
+    bias : array, DataFrame or DataArray, optional
+        The same for reviewers. Without it, what needs biases is left out.
+    ten_points : bool
+        The draws are on the scale of `stan_data`: ten points, and higher is better.
+
+    Examples
+    --------
+    >>> again = rc.from_draws(fit.reviews, fit.idata["posterior"]["quality"])
+    >>> round(float(again.papers(30)["p_accept"].sum()))
+    30
+    """
+    return _announced(posterior_from(require_rankable(reviews), quality, bias, ten_points))
+
+
+def _announced(posterior: Posterior) -> Fit:
+    fitted = Fit(storage.to_tree(posterior))
     for caution in fitted.provenance.warnings:
-        warnings.warn(caution, stacklevel=2)
-    fitted._warn_of_failure()
+        warnings.warn(caution, stacklevel=3)
+    fitted._warn_of_failure(stacklevel=4)
     return fitted
 
 
 def load(path: str | os.PathLike[str]) -> Fit:
-    """Open a saved fit. It needs neither CmdStan nor the input file."""
+    """Open a saved fit. It needs neither CmdStan nor the input file.
+
+    Parameters
+    ----------
+    path : str or Path
+        The fit.nc that `Fit.save` or `Fit.export` wrote, in this release or an earlier one.
+
+    Examples
+    --------
+    >>> fit.save("fit.nc")
+    >>> rc.load("fit.nc").summary() == fit.summary()
+    True
+    """
     try:
         fitted = Fit(storage.read(Path(path)))
     except InputError:

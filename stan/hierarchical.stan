@@ -37,8 +37,8 @@ model {
   score ~ normal(quality[paper] + bias[reviewer], inv_sqrt(precision));
 }
 generated quantities {
+  vector[n_reviews] score_mean = quality[paper] + bias[reviewer];
+  vector[n_reviews] score_sd = inv_sqrt(precision);
   vector[n_reviews] log_lik;
-  for (n in 1:n_reviews) {
-    log_lik[n] = normal_lpdf(score[n] | quality[paper[n]] + bias[reviewer[n]], precision[n] ^ -0.5);
-  }
+  for (n in 1:n_reviews) log_lik[n] = normal_lpdf(score[n] | score_mean[n], score_sd[n]);
 }

@@ -53,6 +53,7 @@ model {
   target += log_lik;
 }
 generated quantities {
+  vector[n_reviews] log_mass = log_lik;  // says that this is a probability, not a density
   vector[n_papers] quality;  // the score expected from an unbiased reviewer of typical noise
   for (i in 1:n_papers) {
     quality[i] = grade[1] + dot_product(rise, Phi((latent_quality[i] - threshold) / latent_noise_sd));

@@ -46,7 +46,8 @@ def test_there_is_no_circle_of_imports():
 
 def test_sampling_knows_no_family():
     names = {*MODELS, *(p.name for model in MODELS.values() for p in model.parameters)}
-    names -= {"quality", "bias", "paper_sd", "bias_sd", "mean"}  # of every fit; and a plain word
+    names -= {"quality", "bias", "paper_sd", "bias_sd"}  # of every fit
+    names -= {"mean", "within"}  # plain words too, for the numbers and the ends of a prior
     for path in (PACKAGE / "sampling").glob("*.py"):
         nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         assert not names & {node.value for node in nodes if isinstance(node, ast.Constant)}, path

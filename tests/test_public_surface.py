@@ -1,6 +1,7 @@
 """What a release promises. Entries may be added here, and never changed or removed."""
 
 import inspect
+import re
 
 import click
 
@@ -11,7 +12,7 @@ INPUT = (
     "scale lower_is_better no_confidence format sheet grades groups subreviewers "
     "confirm_reviewers paper reviewer score confidence track title"
 )
-DECISION = "decided discuss lottery lottery_seed"
+DECISION = "decided discuss lottery lottery_seed threshold budget cost details"
 SIMULATE = (
     "papers reviewers reviews_per_paper mean paper_sd bias_sd noise_sd scale continuous "
     "confidence tracks random_share careless_share stretch_sd topic_sd topics leniency_sd "
@@ -24,9 +25,13 @@ SIGNATURES = {
     "doctor": "* prepare",
     "fit": "reviews * model method seed draws chains prior without_reviewer progress",
     "load": "path",
-    "compare": "reviews * models split folds seed draws chains workers progress",
+    "compare": "reviews * models split folds seed draws chains workers progress pointwise",
+    "from_draws": "reviews quality * bias ten_points",
+    "stan_data": "reviews",
+    "stan_model": "path",
+    "prior_predictive": "reviews * model prior draws seed",
     "ranking_distance": "first second",
-    "leave_out_error": f"reviews * model leave most {RUN}",
+    "leave_out_error": f"reviews * model leave most prior {RUN}",
     "simulate": f"* {SIMULATE}",
     "simulate_jensen": "* bias_sd random_share seed",
     "jensen_study": f"* bias_sds replicates random_share held_out {RUN}",
@@ -36,12 +41,13 @@ SIGNATURES = {
 METHODS = {
     "papers": f"accept * {DECISION}",
     "decision": f"accept * {DECISION}",
-    "export": f"out accept * {DECISION} hotcrp_tags",
+    "export": f"out accept * {DECISION} hotcrp_tags conflicts for_",
     "reviewers": "",
     "calibrated_reviews": "",
     "explain": "paper",
     "summary": "",
     "predictive": "* draws",
+    "replicates": "* draws",
     "save": "path",
 }
 CLASSES = "ConvergenceWarning Fit InputError Reviews Simulation ToolchainError"
@@ -54,11 +60,11 @@ PLOTS = {
     "predictive_check": "fit * ax",
     "score_histogram": "reviews * ax",
     "ranking_distances": "fits baseline * ax",
-    "quality_against": "fit baseline * ax",
-    "comparison": "table * ax",
+    "quality_against": "fit baseline * labels ax",
+    "comparison": "table * measure ax",
     "jensen_model": "panel * ax",
-    "recovery": "fit simulation of * ax",
-    "bias_against_assignment": "fit simulation * ax",
+    "recovery": "fit simulation of * label ax",
+    "bias_against_assignment": "fit simulation * label ax",
     "study_curves": "study measure * ax",
     "error_against_truth": "study leave * ax",
     "reliability": "study * label ax",
@@ -67,9 +73,10 @@ PLOTS = {
 FLAGS = {
     "fit": (
         "accept model method out seed draws chains prior without_reviewer hotcrp_tags "
-        f"{DECISION} {INPUT}"
+        f"conflicts for {DECISION} {INPUT}"
     ),
-    "decide": f"accept out hotcrp_tags {DECISION}",
+    "decide": f"accept out hotcrp_tags conflicts for {DECISION}",
+    "explain": f"accept {DECISION}",
     "compare": f"models split folds workers out seed draws chains {INPUT}",
     "read": INPUT,
     "simulate": f"out {SIMULATE}",
@@ -106,7 +113,8 @@ def test_the_columns_and_keys(example_fit):
         "paper n_reviews raw_mean raw_rank quality quality_sd quality_low quality_high rank "
         "rank_low rank_high p_accept title track group flags expected_rank review_gain "
         "review_priority decided "
-        "lottery_rank_low lottery_rank_high lottery_group lottery_chance lottery_result"
+        "lottery_rank_low lottery_rank_high lottery_group lottery_chance lottery_result "
+        "lottery_order track_rank selected"
     )
     assert " ".join(example_fit.reviewers()) == (
         "reviewer n_reviews raw_mean bias bias_sd bias_low bias_high noise_sd tendency"
@@ -126,13 +134,24 @@ def test_the_columns_and_keys(example_fit):
     assert " ".join(example_fit.decision(30)) == (
         "places places_by_track already_accepted already_rejected discuss groups "
         "expected_wrong_decisions expected_wrong_decisions_raw verdict verdict_text "
-        "places_changed_by_bias places_changed_from_raw_mean lottery converged notes"
+        "places_changed_by_bias places_changed_from_raw_mean lottery converged notes "
+        "threshold budget budget_by_track withdrawn selected flags"
     )
     table = rc.compare(rc.example(), models="mean", folds=2, workers=1)
     assert " ".join(table) == (
         "model method npll_train npll_test npll_mass_test rmse_train rmse_test rmse_star_test "
-        "difference difference_se compared_by n_test converged"
+        "difference difference_se compared_by n_test converged "
+        "npll_mass_behind npll_mass_behind_se npll_behind npll_behind_se rmse_behind rmse_behind_se"
     )
     posterior = example_fit.idata.posterior
     assert (posterior["quality"].dims[-1], posterior["bias"].dims[-1]) == ("paper", "reviewer")
     assert {"paper_sd", "bias_sd", "noise_sd"} <= set(posterior.data_vars)
+
+
+def test_help_describes_every_argument():
+    owners = (rc, SIGNATURES), (rc.Fit, METHODS), (rc.plots, PLOTS)
+    for function in (getattr(owner, name) for owner, names in owners for name in names):
+        section = inspect.getdoc(function).partition("Parameters\n----------\n")[2]
+        headings = re.findall(r"^\**(\w+(?:, \w+)*)(?: :.*)?\n    \S", section, re.M)
+        described = set(", ".join(headings).split(", "))
+        assert set(signature(function).split()) - {"*"} <= described, function

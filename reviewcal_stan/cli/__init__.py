@@ -16,6 +16,7 @@ from ..support import ConvergenceWarning, InputError, ToolchainError
 from .compare import compare
 from .decide import decide
 from .doctor import doctor
+from .explain import explain
 from .fit import fit
 from .read import read
 from .simulate import simulate
@@ -27,7 +28,7 @@ def commands() -> None:
     """Calibrated qualities and acceptance probabilities from review scores."""
 
 
-for command in (fit, decide, compare, read, simulate, doctor):
+for command in (fit, decide, explain, compare, read, simulate, doctor):
     commands.add_command(command)
 
 

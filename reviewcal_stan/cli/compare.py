@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 import click
+import pandas as pd
 
 from ..evaluation import comparison
 from ..outputs import files
@@ -11,21 +12,33 @@ from ..reviews import Reviews
 from . import shared
 from .read import input_options, read_and_describe
 
-PRINTED = [
-    "model",
-    "method",
-    "npll_mass_test",
-    "rmse_test",
-    "difference",
-    "difference_se",
-    "compared_by",
-]
+HEADINGS = {
+    "npll_mass": "The probability given to each held-out score (NPLL of its cell)",
+    "npll": "The density given to each held-out score (NPLL)",
+    "rmse": "The error of the predicted score, in points (RMSE)",
+}
 
 
-@click.command()
+def _print(table: pd.DataFrame) -> None:
+    """A ranking for each measure. The density is shown only if a model has nothing better."""
+    for name, heading in HEADINGS.items():
+        columns = {
+            f"{name}_test": "score",
+            f"{name}_behind": "behind the best",
+            f"{name}_behind_se": "standard error",
+        }
+        rows = table.dropna(subset=f"{name}_test").sort_values(f"{name}_test", kind="stable")
+        if len(rows) and (name != "npll" or rows["npll_mass_test"].isna().any()):
+            shown = rows[["model", "method", *columns]].rename(columns=columns)
+            click.echo(
+                f"\n{heading}:\n{shown.to_string(index=False, float_format='{:.3f}'.format)}"
+            )
+
+
+@click.command(cls=shared.Command)
 @shared.file_argument
 @click.option(
-    "--models", metavar="A,B,C", help="Such as bpb,jensen:map.  [default: all that apply]"
+    "--models", metavar="A,B,C", help="Such as bpb,jensen:map,mine.stan.  [default: all that apply]"
 )
 @click.option("--split", default="holdout", show_default=True, type=click.Choice(comparison.SPLITS))
 @click.option("--folds", default=10, show_default=True, help="For K-fold.")
@@ -59,9 +72,7 @@ def compare(
         workers=workers,
     )
     path = files.export_comparison(table, out)
-    click.echo(
-        "\n" + table[PRINTED].to_string(index=False, float_format="{:.3f}".format, na_rep="")
-    )
+    _print(table)
     shared.tell(
         ["Smaller is better.", *table.attrs["notes"], f"Wrote {path}."], [table.attrs["conclusion"]]
     )

@@ -5,46 +5,92 @@ from pathlib import Path
 import click
 
 from ..decisions.agenda import Agenda
-from ..decisions.cut import Accept, CutOptions
+from ..decisions.conflicts import People, hidden_from
+from ..decisions.cut import Cut, CutOptions
+from ..decisions.verdict import headline
 from ..outputs import files, sentences
-from ..support import InputError
+from ..outputs.dropped import dropped
+from ..outputs.files import Extras
+from ..support import count_of
 from . import shared
 
+METHOD_NAMES = {
+    "nuts": "NUTS",
+    "gibbs": "Gibbs",
+    "map": "MAP",
+    "closed-form": "closed form",
+    "external": "another tool",
+}
 cut_options = shared.bundle(
     "options",
     CutOptions,
     click.option("--accept", metavar="N|P%", help='Places: 40, 25%, or per track "A=30,B=31".'),
+    click.option(
+        "--threshold", type=float, metavar="X", help="The score that a quality must beat."
+    ),
+    click.option(
+        "--budget", metavar="AMOUNT", help='Money: 50000, per track "A=9000,B=4000", or a column.'
+    ),
+    click.option("--cost", metavar="COLUMN", help="The column with what each paper costs."),
+    click.option(
+        "--details", metavar="FILE", help="A table of paper with title, track, cost or status."
+    ),
     click.option("--decided", metavar="FILE", help="A table of paper,decision already settled."),
     click.option("--discuss", metavar="LO:HI", help="p_accept to discuss.  [default: 0.1:0.9]"),
     click.option("--lottery", is_flag=True, help="Draw lots at the line, by the Swiss NSF's rule."),
     click.option("--lottery-seed", type=int, help="Seed of the draw.  [default: the fit's seed]"),
 )
-tags_option = click.option(
-    "--hotcrp-tags", is_flag=True, help="Also write chair-only tags for HotCRP."
+extra_options = shared.together(
+    click.option("--hotcrp-tags", is_flag=True, help="Also write chair-only tags for HotCRP."),
+    click.option(
+        "--conflicts", metavar="FILE", help="A table of paper,person, or HotCRP's PC conflicts."
+    ),
+    click.option(
+        "--for", "for_", multiple=True, metavar="PERSON", help="Write their page, or all."
+    ),
 )
 
 
-def require_cut(accept: Accept, is_point: bool) -> None:
-    if accept is None and not is_point:
-        raise InputError("Say how many papers can be accepted: --accept 40, or --accept 25%.")
+def extras_of(cut: Cut, hotcrp_tags: bool, conflicts: str | None, people: People) -> Extras:
+    hidden, cautions = hidden_from(conflicts, people, cut.papers.index)
+    cut.warnings.extend(cautions)
+    return Extras(hotcrp_tags, hidden)
 
 
-def finish(agenda: Agenda, written: list[Path], tags_wanted: bool) -> int:
+def write_and_tell(
+    agenda: Agenda, out: Path, extras: Extras, inputs: list[object], with_fit: bool
+) -> int:
     fitted, decision = agenda.fit, agenda.summary
-    names = [path.name for path in written]
-    no_tags = files.why_no_tags(fitted) if tags_wanted and not fitted.is_point else ""
+    cautions = [
+        *fitted.provenance.warnings,
+        *agenda.cut.warnings,
+        *dropped(agenda, out / "decision.json"),
+    ]
+    names = [
+        path.name for path in files.export(agenda, out, extras, with_fit=with_fit, inputs=inputs)
+    ]
+    no_tags = files.why_no_tags(fitted) if extras.hotcrp_tags and not fitted.is_point else ""
     private = ", ".join(name for name in names if name in files.CONFIDENTIAL)
-    method = {"nuts": "NUTS", "gibbs": "Gibbs", "map": "MAP"}.get(
-        fitted.provenance.method, "closed form"
-    )
+    names = [name for name in names if not name.startswith("report-")]
+    pages = count_of(len(extras.hidden), "personal page")
     shared.tell(
-        [f"Fitted {fitted.provenance.model} by {method}.", sentences.top_paper(agenda)],
-        [*sentences.cut(agenda), decision["notes"][-1], sentences.next_reviews(agenda)],
-        [f"Calibration: {decision['verdict']}. {decision['verdict_text']}"],
-        [*fitted.provenance.notes, no_tags, *(f"Warning: {w}" for w in fitted.provenance.warnings)],
+        [
+            f"Fitted {fitted.provenance.model} by {METHOD_NAMES[fitted.provenance.method]}.",
+            sentences.top_paper(agenda),
+        ],
+        [
+            *sentences.cut(agenda),
+            *sentences.tracks(agenda),
+            agenda.meaning,
+            sentences.next_reviews(agenda),
+        ],
+        [f"Calibration: {headline(decision)}. {decision['verdict_text']}"],
+        [*fitted.provenance.notes, *agenda.notes, no_tags, *(f"Warning: {w}" for w in cautions)],
         [sentences.convergence(fitted)],
         [
-            f"Wrote {', '.join(names)} in {written[0].parent}. Start with report.html.",
+            f"Wrote {', '.join(names)} in {out}. Start with report.html.",
+            f"Wrote {pages}, report-PERSON.html. Other files show every paper."
+            * bool(extras.hidden),
             f"Do not share {private}: they identify reviewers.",
         ],
     )

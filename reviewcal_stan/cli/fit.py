@@ -10,14 +10,13 @@ from ..decisions.cut import Cut, CutOptions
 from ..fitting.fit import FitOptions, posterior_of, require_rankable
 from ..fitting.inference import METHODS, check_method
 from ..models import DEFAULT, MODELS, model_named
-from ..models.base import POINT_METHODS
 from ..outputs import files
 from ..outputs.tags import require_hotcrp_ids
 from ..reviews import Reviews
 from ..sampling.retries import Effort
 from ..support import InputError
 from . import shared
-from .deciding import cut_options, finish, require_cut, tags_option
+from .deciding import cut_options, extra_options, extras_of, write_and_tell
 from .read import input_options, read_and_describe
 
 
@@ -31,11 +30,16 @@ def _priors(pairs: tuple[str, ...]) -> dict[str, str]:
     return priors
 
 
-@click.command()
+@click.command(cls=shared.Command)
 @shared.file_argument
 @cut_options
-@tags_option
-@click.option("--model", default=DEFAULT, show_default=True, help=f"One of {', '.join(MODELS)}.")
+@extra_options
+@click.option(
+    "--model",
+    default=DEFAULT,
+    show_default=True,
+    help=f"A .stan file, or one of {', '.join(MODELS)}.",
+)
 @click.option("--method", default="auto", show_default=True, type=click.Choice(METHODS))
 @shared.out_option(shared.DEFAULT_OUT)
 @shared.sampling_options(chains=4)
@@ -50,28 +54,32 @@ def fit(
     prior: tuple[str, ...],
     without_reviewer: tuple[str, ...],
     hotcrp_tags: bool,
+    conflicts: str | None,
+    for_: tuple[str, ...],
     seed: int,
     draws: int | None,
     chains: int,
     options: CutOptions,
     reader: partial[Reviews],
 ) -> int:
-    """Calibrate the reviews in FILE, and give each paper's chance of being among the best."""
+    """Calibrate the reviews in FILE, and rank the papers. A rule adds each one's chance."""
     declared, priors = model_named(model), _priors(prior)
     check_method(declared, method)
-    require_cut(
-        options.accept, (declared.methods[0] if method == "auto" else method) in POINT_METHODS
-    )
     reviews = require_rankable(read_and_describe(file, reader), without_reviewer)
     if without_reviewer:
         click.echo(f"After --without-reviewer, {reviews.n_reviews:,} reviews are left.", err=True)
     cut = Cut.of(reviews, options)
     if hotcrp_tags:
         require_hotcrp_ids(reviews)
-    inputs = [file, options.decided, reader.keywords["groups"]]
+    extras = extras_of(cut, hotcrp_tags, conflicts, for_)
+    inputs: list[object] = [
+        file,
+        options.decided,
+        options.details,
+        conflicts,
+        reader.keywords["groups"],
+    ]
     files.require_room(out, [*files.ALWAYS, files.FIT, *[files.TAGS] * hotcrp_tags], inputs)
-    settings = FitOptions(model, method, seed, priors, Effort(chains, draws, progress=True))
+    settings = FitOptions(declared, method, seed, priors, Effort(chains, draws, progress=True))
     agenda = Agenda(posterior_of(reviews, settings), cut)
-    return finish(
-        agenda, files.export(agenda, out, hotcrp_tags=hotcrp_tags, inputs=inputs), hotcrp_tags
-    )
+    return write_and_tell(agenda, out, extras, inputs, with_fit=True)

@@ -61,7 +61,7 @@ def read_and_describe(file: Path, reader: partial[Reviews]) -> Reviews:
     return reviews
 
 
-@click.command()
+@click.command(cls=shared.Command)
 @shared.file_argument
 @input_options
 def read(file: Path, reader: partial[Reviews]) -> None:

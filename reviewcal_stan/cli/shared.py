@@ -18,6 +18,29 @@ Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 file_argument = click.argument("file", type=click.Path(path_type=Path))
 
 
+class Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Click keeps the last of two values without a word."""
+        given: dict[str, list[str]] = {}
+        single = {
+            name
+            for p in self.params
+            if isinstance(p, click.Option) and not (p.multiple or p.is_flag)
+            for name in p.opts
+        }
+        for word, following in zip(args, [*args[1:], ""], strict=False):
+            flag, equals, value = word.partition("=")
+            if flag in single:
+                given.setdefault(flag, []).append(value if equals else following)
+        for flag, values in given.items():
+            if len(set(values)) > 1:
+                click.echo(
+                    f"Warning: {flag} was given as {' and as '.join(values)}. The last counts.",
+                    err=True,
+                )
+        return super().parse_args(ctx, args)
+
+
 def together(*decorators: Decorator) -> Decorator:
     def apply(command: Callable[..., Any]) -> Callable[..., Any]:
         for decorator in reversed(decorators):

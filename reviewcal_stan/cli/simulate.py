@@ -46,7 +46,7 @@ def _option(name: str) -> shared.Decorator:
     return click.option(flag, default=shown, show_default=True, help=HELP[name])
 
 
-@click.command()
+@click.command(cls=shared.Command)
 @shared.out_option(None, "The CSV file of reviews.  [default: simulated.csv]", metavar="FILE")
 @shared.bundle("conference", partial(partial, simulation.simulate), *map(_option, HELP))
 def simulate(out: Path | None, conference: Callable[[], Simulation]) -> None:

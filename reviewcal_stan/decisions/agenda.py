@@ -1,5 +1,6 @@
 """A fit and the chair's rules become the table of papers and the summary of the decision."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -7,112 +8,131 @@ import numpy as np
 import pandas as pd
 
 from ..posterior import Posterior
-from ..sampling.draws import pooled
-from ..support import FloatArray, IntArray
+from ..sampling.parameters import QUALITY
+from ..support import BoolArray, FloatArray, IntArray, count_of
 from . import ranks
-from .cut import Cut, Pool
-from .explanations import INTERVAL, parts, with_failure
-from .flags import flag_text
+from .budget import total
+from .cut import Cut, flags_of
+from .explanations import parts, with_failure
 from .lottery import Lottery
-from .orders import merit_of, swaps
+from .orders import changes, merit_of
+from .pools import Pool
 from .rule import acceptance_probability, expected_wrong
+from .standing import beyond_the_scale, merit_draws, standing
 from .verdict import Stakes, verdict, without_bias
 
-MEANING = (
-    "p_accept is the chance that a paper's quality is among the best that there are places for. "
-    "It is no forecast of what the committee will decide."
-)
+TESTS = {
+    "places": "is among the best that there are places for",
+    "budget": "ranks it high enough for the money to reach it",
+    "threshold": "is better than the threshold",
+}
 POINT_NOTE = (
     "A point estimate has no uncertainty, so there are no probabilities, groups, lottery or tags."
 )
-WHOLE_NUMBERS = ("n_reviews", "raw_rank", "rank", "rank_low", "rank_high", "review_priority")
+WHOLE_NUMBERS = ("n_reviews", "raw_rank", "rank", "rank_low", "rank_high", "track_rank")
+TIED = "tied at the cut"
 
 
 class Agenda:
+    """Arrays run over all listed papers, the reviewed ones first."""
+
     def __init__(self, fit: Posterior, cut: Cut) -> None:
-        self.fit, self.cut, self.reviews = fit, cut, fit.reviews
+        self.fit, self.cut, self.reviews, options = fit, cut, fit.reviews, cut.options
         self.has_probabilities = bool(cut.pools) and not fit.is_point
-        self.has_lottery = cut.lottery and self.has_probabilities
-        self.lottery_seed = fit.provenance.seed if cut.lottery_seed is None else cut.lottery_seed
-        self._twins = fit.reviews.design.twins
-
-    def _merit_draws(self, members: IntArray | None = None) -> FloatArray:
-        """(draw, paper), higher better; a copy only where one is needed."""
-        draws = pooled(self.fit.draws[self.fit.model.ranked_by])
-        if members is not None and len(members) < self.reviews.n_papers:
-            draws = draws.take(members, axis=1)
-        return -draws if self.reviews.scale.lower_is_better else draws
-
-    def _fixed(self) -> FloatArray:
-        """1 or 0 for the papers already decided, NaN for the rest; over all listed papers."""
-        decided = self.cut.decided
-        return np.array([decided.get(paper, np.nan) for paper in self.reviews.papers.index], float)
+        self.has_lottery = options.lottery and self.has_probabilities
+        self.lottery_seed = (
+            fit.provenance.seed if options.lottery_seed is None else options.lottery_seed
+        )
+        self._parts = fit.reviews.scale.sign * parts(fit)
+        self._quality = self._parts["quality"].to_numpy()
+        # A threshold is on the scale of the scores. Within a draw, both orders are the same.
+        self._basis = fit.model.ranked_by if options.threshold is None else QUALITY.name
+        self._merit = merit_of(fit) if options.threshold is None else self._quality
 
     @cached_property
     def p_accept(self) -> FloatArray:
-        """Over all listed papers, the reviewed ones first."""
         if not self.has_probabilities:
-            return np.full(len(self.reviews.papers), np.nan)
-        chance = self._fixed()
+            return np.full(len(self.cut.papers), np.nan)
+        chance, twins = self.cut.fixed, self.reviews.design.twins
         for pool in self.cut.pools:
-            share = acceptance_probability(pool.rule, self._merit_draws(pool.members))
-            chance[pool.members] = ranks.shared_by_twins(share, self._twins[pool.members])
+            share = acceptance_probability(
+                pool.rule, merit_draws(self.fit, self._basis, pool.members)
+            )
+            alike = twins[pool.members]
+            if pool.cost is not None:
+                alike = np.unique([alike, pool.cost[pool.members]], axis=1, return_inverse=True)[1]
+            chance[pool.members] = ranks.shared_by_twins(share, alike.ravel())
         return chance
 
-    def _estimates(self) -> pd.DataFrame:
-        """The columns that no cut affects, for the reviewed papers."""
-        fit, split = self.fit, parts(self.fit)
-        if fit.is_point:
-            figures = list(np.full((6, len(split)), np.nan))
+    def _passing(self, pool: Pool, papers: IntArray) -> IntArray:
+        """Those of these papers whose estimate meets the threshold."""
+        return papers if pool.least is None else papers[self._quality[papers] > pool.least]
+
+    def order_in(self, pool: Pool) -> IntArray:
+        """The members that can be accepted, best first. Ties go by id."""
+        papers = self._passing(pool, pool.members)
+        return papers[np.argsort(self._standing["rank"].to_numpy()[papers], kind="stable")]
+
+    def _chosen(self, merit: FloatArray) -> FloatArray:
+        """1 or 0 for each undecided paper if this order of merit decides; ties share."""
+        chosen = np.zeros(len(self.cut.papers))
+        for pool in self.cut.pools:
+            chosen[pool.members] = pool.rule.choose(merit[pool.members])
+        return chosen
+
+    @cached_property
+    def lotteries(self) -> list[Lottery]:
+        pools = (replace(pool, field=self._passing(pool, pool.field)) for pool in self.cut.pools)
+        twins, basis = self.reviews.design.twins, self.fit.model.ranked_by
+        return [
+            Lottery.of(pool, merit_draws(self.fit, basis, pool.field), twins, self.lottery_seed)
+            for pool in pools
+            if self.has_lottery and len(pool.field)
+        ]
+
+    @cached_property
+    def selected(self) -> BoolArray:
+        if self.has_lottery:
+            lists = [lottery.funded(self.cut.fixed) for lottery in self.lotteries]
         else:
-            _, *of_quality = ranks.describe(pooled(fit.draws["quality"]), *INTERVAL)
-            expected, _, *of_rank = ranks.describe(ranks.rank_draws(self._merit_draws()), *INTERVAL)
-            figures = [
-                ranks.shared_by_twins(f, self._twins) for f in (*of_quality, *of_rank, expected)
-            ]
-        sd, low, high, rank_low, rank_high, expected_rank = figures
-        columns = {
-            "n_reviews": self.reviews.design.paper_load,
-            "raw_mean": split["raw_mean"],
-            "raw_rank": ranks.rank_of(self.reviews.scale.sign * split["raw_mean"].to_numpy()),
-            "quality": split["quality"],
-            "quality_sd": sd,
-            "quality_low": low,
-            "quality_high": high,
-            "rank": ranks.rank_of(merit_of(fit)),
-            "rank_low": np.round(rank_low),
-            "rank_high": np.round(rank_high),
-            "expected_rank": expected_rank,
-            "flags": flag_text(fit),
-        }
-        return pd.DataFrame(columns, index=split.index)
+            lists = [pool.down(self.order_in(pool)[None])[0] for pool in self.cut.pools]
+        return np.any([self.cut.fixed == 1, *lists], axis=0)
+
+    @cached_property
+    def _standing(self) -> pd.DataFrame:
+        return standing(self.fit)
 
     @cached_property
     def papers(self) -> pd.DataFrame:
-        listed, (low, high) = self.reviews.papers, self.cut.discuss
-        table = self._estimates().reindex(listed.index).fillna({"n_reviews": 0})
+        cut, chance, (low, high) = self.cut, self.p_accept, self.cut.discuss
+        listed = cut.papers[[name for name in ("title", "track") if name in cut.papers]]
+        table = self._standing.reindex(listed.index).fillna({"n_reviews": 0})
         expected_rank, flags = table.pop("expected_rank"), table.pop("flags").fillna("no reviews")
-        chance, fixed = self.p_accept, self._fixed()
-        table["p_accept"] = chance
-        table = table.join(listed)
-        decided = np.select([fixed == 1, fixed == 0], ["accept", "reject"], "")
+        if not self.has_lottery:
+            tied = self._chosen(self._merit) % 1 > 0
+            flags[tied] = (flags[tied] + f"; {TIED}").str.removeprefix("; ")
         group = np.select(
-            [np.isnan(chance), decided != "", chance > high, chance < low],
-            ["", decided, "accept", "reject"],
+            [np.isnan(chance), cut.fixed == 1, cut.fixed == 0, chance > high, chance < low],
+            ["", "accept", "reject", "accept", "reject"],
             "discuss",
         )
+        table = table.assign(p_accept=chance).join(listed)
         table = table.assign(group=group, flags=flags, expected_rank=expected_rank)
         table["review_gain"] = gain = self._review_gain(table["quality_sd"].to_numpy())
-        table["review_priority"] = (
-            table["review_gain"].where(gain > 0).rank(ascending=False, method="min")
-        )
-        if self.cut.decided:
-            table["decided"] = decided
+        priority = table["review_gain"].where(gain > 0).rank(ascending=False, method="min")
+        table["review_priority"] = priority.astype("Int64")
+        if any(cut.decided):
+            table["decided"] = cut.decided
         if self.has_lottery:
             table = table.assign(**self._lottery_columns())
+        if "cost" in cut.papers:
+            table["cost"] = cut.papers["cost"]
+        tracks = listed["track"] if "track" in listed else np.zeros(len(table))
+        table["track_rank"] = table["rank"].groupby(tracks).rank(method="min")
+        if cut.pools:
+            table["selected"] = self.selected
         for name in WHOLE_NUMBERS:
-            whole = table[name].notna().all() and name != "review_priority"
-            table[name] = table[name].astype("int64" if whole else "Int64")
+            table[name] = table[name].astype("int64" if table[name].notna().all() else "Int64")
         table = table.sort_values("rank", kind="stable", na_position="last")
         return with_failure(table.reset_index(), self.fit)
 
@@ -121,32 +141,26 @@ class Agenda:
             return np.full(len(quality_sd), np.nan)
         draws, count = self.fit.draws, self.reviews.n_papers
         # The next review carries noise, and whatever is still unknown of its reviewer's bias.
-        unknown_bias = draws["bias"][0, :200].var(axis=0, dtype=float).mean()
+        unknown_bias = (
+            draws["bias"][0, :200].var(axis=0, dtype=float).mean() if self.fit.knows_bias else 0
+        )
         noise_sd = float(np.sqrt(draws["noise_sd"].mean() ** 2 + unknown_bias))
         gain = ranks.gain_from_a_review(self.p_accept[:count], quality_sd[:count], noise_sd)
         return np.pad(gain, (0, len(quality_sd) - count), constant_values=np.nan)
 
-    @cached_property
-    def _lotteries(self) -> list[tuple[Pool, Lottery]]:
-        return [
-            (
-                pool,
-                Lottery.of(
-                    self._merit_draws(pool.members), self._twins[pool.members], pool.rule.places
-                ),
-            )
-            for pool in self.cut.pools
-            if len(pool.members)
-        ]
-
-    def _lottery_columns(self) -> dict[str, np.ndarray]:
-        chance = self._fixed()
-        funded = chance == 1
-        low, high = np.full((2, len(chance)), np.nan)
-        for pool, lottery in self._lotteries:
-            low[pool.members], high[pool.members] = lottery.rank_low, lottery.rank_high
-            chance[pool.members] = lottery.chance
-            funded[pool.members] = lottery.winners(self.lottery_seed, pool.track)
+    def _lottery_columns(self) -> dict[str, Any]:
+        fixed, withdrawn = self.cut.fixed, (self.cut.decided == "withdrawn").to_numpy()
+        chance = np.where(np.isnan(self.p_accept), np.nan, fixed == 1)
+        low, high, order = np.full((3, len(chance)), np.nan)
+        for lottery in self.lotteries:
+            field = lottery.pool.field
+            low[field], high[field] = lottery.rank_low, lottery.rank_high
+            order[lottery.order] = np.arange(1, len(field) + 1)
+            # A decision that only confirms the draw leaves everyone's chance as it was.
+            confirms = (fixed == lottery.funded(lottery.pool.fixed)) & ~withdrawn
+            overruling = np.where(confirms, np.nan, fixed)
+            same = (lottery.funded(overruling) == lottery.funded(fixed)).all()
+            chance[field] = lottery.chance(overruling if same else fixed)[field]
         known = ~np.isnan(chance)
         return {
             "lottery_rank_low": low,
@@ -155,60 +169,93 @@ class Agenda:
                 [chance == 1, chance == 0, known], ["funded", "not funded", "lottery"], ""
             ),
             "lottery_chance": chance,
-            "lottery_result": np.select([funded, known], ["funded", "not funded"], ""),
+            "lottery_result": np.select([self.selected, known], ["funded", "not funded"], ""),
+            "lottery_order": pd.array(order, "Int64"),
         }
 
-    def _expected_wrong(self, merit: FloatArray) -> float | None:
-        """If the open places go by this order of merit."""
-        if not self.has_probabilities:
-            return None
-        return sum(
-            expected_wrong(pool.rule.choose(merit[pool.members]), self.p_accept[pool.members])
-            for pool in self.cut.pools
-        )
-
     def _stakes(self) -> Stakes | None:
-        fit, pools = self.fit, self.cut.pools
-        if not pools:
+        if not self.cut.pools:
             return None
-        merit, split = merit_of(fit), self.reviews.scale.sign * parts(fit)
-        raw, quality = split["raw_mean"].to_numpy(), split["quality"].to_numpy()
-        changes = swaps(quality, without_bias(fit), pools), swaps(merit, raw, pools)
-        return Stakes(*changes, self._expected_wrong(merit), self._expected_wrong(raw))
+        ours, raw = self._chosen(self._merit), self._chosen(self._parts["raw_mean"].to_numpy())
+        by_bias = None
+        if self.fit.knows_bias:
+            by_bias = changes(self._chosen(self._quality), self._chosen(without_bias(self.fit)))
+        if not self.has_probabilities:
+            return Stakes(by_bias, changes(ours, raw), None, None)
+        undecided = np.concatenate([pool.members for pool in self.cut.pools])
+        wrong, wrong_raw = (
+            expected_wrong(each[undecided], self.p_accept[undecided]) for each in (ours, raw)
+        )
+        return Stakes(by_bias, changes(ours, raw), wrong, wrong_raw)
+
+    def _money(self, pools: list[Pool]) -> dict[str, float]:
+        amount = total([pool.budget or 0 for pool in pools])
+        listed = np.concatenate([pool.listed for pool in pools])
+        spent = total(self.cut.papers["cost"].to_numpy()[listed[self.selected[listed]]])
+        return {"amount": amount, "spent": spent, "left": total([amount, -spent])}
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """What the chair should know of this cut on this fit."""
+        notes, pools = beyond_the_scale(self.fit, self.papers), self.cut.pools
+        if tied := int(self.papers["flags"].str.endswith(TIED).sum()):
+            notes.append(
+                f"{count_of(tied, 'paper')} flagged '{TIED}': the reviews cannot say which side "
+                "they belong on, so `selected` goes by id and leaves out any exactly on a "
+                "threshold. Settle them with --decided."
+            )
+        if len(pools) == 1 and pools[0].limit and self.reviews.design.panels[0].any():
+            notes.append("Panels that share no reviewer compete here. Consider places per track.")
+        return notes
+
+    @property
+    def meaning(self) -> str:
+        if self.fit.is_point:
+            return POINT_NOTE
+        options = self.cut.options
+        given = options.accept, options.budget, options.threshold
+        tests = [text for text, each in zip(TESTS.values(), given, strict=True) if each is not None]
+        if not tests:
+            return "Each quality and rank has a 90% interval, which says how sure it is."
+        return (
+            f"p_accept is the chance that a paper's quality {' and '.join(tests)}. "
+            "It is no forecast of what the committee will decide."
+        )
 
     @cached_property
     def summary(self) -> dict[str, Any]:
-        cut, fit, stakes = self.cut, self.fit, self._stakes()
-        summary: dict[str, Any] = {
-            "places": sum(pool.places for pool in cut.pools) if cut.pools else None,
-            "places_by_track": {p.track: p.places for p in cut.pools if p.track is not None},
-            "already_accepted": sum(cut.decided.values()),
-            "already_rejected": len(cut.decided) - sum(cut.decided.values()),
+        cut, fit, stakes, options = self.cut, self.fit, self._stakes(), self.cut.options
+        quotas = {pool.track: pool.places for pool in cut.pools if pool.places is not None}
+        budgets = [pool for pool in cut.pools if pool.budget is not None]
+        group = self.papers["group"]
+        groups = {name: int((group == name).sum()) for name in ("accept", "discuss", "reject")}
+        draws = [lottery.record(cut.papers.index) for lottery in self.lotteries]
+        return {
+            "places": sum(quotas.values()) if quotas else None,
+            "places_by_track": {track: n for track, n in quotas.items() if track is not None},
+            "already_accepted": int((cut.decided == "accept").sum()),
+            "already_rejected": int((cut.decided == "reject").sum()),
             "discuss": list(cut.discuss),
-            "groups": None,
+            "groups": groups if self.has_probabilities else None,
             "expected_wrong_decisions": stakes and stakes.wrong,
             "expected_wrong_decisions_raw": stakes and stakes.wrong_raw,
             **dict(zip(("verdict", "verdict_text"), verdict(fit, stakes), strict=True)),
             "places_changed_by_bias": stakes and stakes.changed_by_bias,
             "places_changed_from_raw_mean": stakes and stakes.changed_from_raw,
-            "lottery": None,
-            "converged": not fit.failure,
-            "notes": [*filter(None, [fit.failure]), POINT_NOTE if fit.is_point else MEANING],
-        }
-        if self.has_probabilities:
-            group = self.papers["group"]
-            summary["groups"] = {
-                n: int((group == n).sum()) for n in ("accept", "discuss", "reject")
+            "lottery": {
+                "seed": int(self.lottery_seed),
+                "fit_seed": fit.provenance.seed,
+                "numpy": np.__version__,
+                "draws": draws,
             }
-        if self.has_lottery:
-            draws = [
-                {
-                    "track": pool.track,
-                    "funding_line": each.line,
-                    "entrants": len(each.entrants),
-                    "places": each.places,
-                }
-                for pool, each in self._lotteries
-            ]
-            summary["lottery"] = {"seed": int(self.lottery_seed), "draws": draws}
-        return summary
+            if self.has_lottery
+            else None,
+            "converged": not fit.failure,
+            "notes": [*filter(None, [fit.failure]), *self.notes, self.meaning],
+            "threshold": None if options.threshold is None else float(options.threshold),
+            "budget": self._money(budgets) if budgets else None,
+            "budget_by_track": {p.track: self._money([p]) for p in budgets if p.track is not None},
+            "withdrawn": int((cut.decided == "withdrawn").sum()),
+            "selected": int(self.selected.sum()) if cut.pools else None,
+            "flags": flags_of(options),
+        }

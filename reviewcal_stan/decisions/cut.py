@@ -1,28 +1,33 @@
-"""The chair's options, checked against the reviews: who competes with whom for how many places."""
+"""The chair's options, checked against the reviews: who competes with whom, and for what."""
 
-from __future__ import annotations
-
-import math
+import contextlib
 import os
-import re
-from collections.abc import Mapping
-from dataclasses import dataclass
-from fractions import Fraction
-from typing import TypeAlias
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from numbers import Real
+from pathlib import Path
+from typing import Self, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from ..readers import read_decisions
-from ..reviews import Reviews
-from ..support import InputError, IntArray, count_of, ends, require_whole
-from .quota import Quota
+from ..readers.decisions import read_decisions
+from ..readers.side_tables import SideTable, read_details
+from ..readers.tables import listing
+from ..readers.tables.money import is_amount, parse_amounts
+from ..reviews import Reviews, Scale
+from ..support import BoolArray, FloatArray, InputError, count_of, ends, require_whole
+from .amounts import THRESHOLD_HINT, PerTrack, by_track, column_of, places_in
+from .budget import Budget
+from .pools import Pool
 
 Accept = int | str | Mapping[str, int | str] | None
 Decided: TypeAlias = str | os.PathLike[str] | pd.DataFrame | Mapping[str, str | bool] | None
 Discuss = str | tuple[float, float] | None
 
 DISCUSS = (0.1, 0.9)
+DECISIONS = {True: "accept", False: "reject", None: "withdrawn"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,129 +39,238 @@ class CutOptions:
     discuss: Discuss = None
     lottery: bool = False
     lottery_seed: int | None = None
+    threshold: float | None = None
+    budget: PerTrack = None
+    cost: str | None = None
+    details: SideTable | None = None
 
-
-@dataclass(frozen=True, eq=False)
-class Pool:
-    """Papers that compete with each other: a track, or the whole conference."""
-
-    track: str | None
-    places: int
-    rule: Quota  # for what is left once the papers already accepted have theirs
-    members: IntArray  # the reviewed, undecided papers
+    def __post_init__(self) -> None:
+        limited = self.accept is not None or self.budget is not None
+        ruled = limited or self.threshold is not None
+        for wrong, message in (
+            (
+                not ruled and (self.decided is not None or self.discuss is not None),
+                "--decided and --discuss need a cut: give --accept, --threshold or --budget too.",
+            ),
+            (
+                self.lottery and not limited,
+                "--lottery needs a limit: give --accept or --budget too.",
+            ),
+            (
+                self.lottery_seed is not None and not self.lottery,
+                "--lottery-seed does nothing without --lottery. Add that too.",
+            ),
+            (
+                self.accept is not None and self.budget is not None,
+                "Give --accept or --budget, not both.",
+            ),
+            (
+                (self.budget is None) != (self.cost is None),
+                "--budget AMOUNT and --cost COLUMN go together.",
+            ),
+        ):
+            if wrong:
+                raise InputError(message)
+        if self.lottery_seed is not None:
+            require_whole("lottery-seed", self.lottery_seed, 0)
 
 
 @dataclass(frozen=True, eq=False)
 class Cut:
-    pools: list[Pool]  # empty when no cut was asked for
-    decided: dict[str, bool]  # paper -> accepted
+    options: CutOptions
+    papers: pd.DataFrame  # `Reviews.papers` with the details; `cost` too, under a budget
+    decided: pd.Series  # for each of them: accept, reject, withdrawn or nothing
+    pools: list[Pool]  # empty when there is no rule
     discuss: tuple[float, float]
-    lottery: bool
-    lottery_seed: int | None
+    warnings: list[str]
+
+    @property
+    def fixed(self) -> FloatArray:
+        """1 or 0 for the papers already decided, NaN for the rest."""
+        return np.where(self.decided == "", np.nan, self.decided == "accept")
 
     @classmethod
-    def of(cls, reviews: Reviews, options: CutOptions) -> Cut:
-        accept, decided, discuss = options.accept, options.decided, options.discuss
-        lottery, lottery_seed = options.lottery, options.lottery_seed
-        if accept is None and (decided is not None or discuss is not None or lottery):
-            raise InputError("--decided, --discuss and --lottery need a cut: give --accept too.")
-        if lottery_seed is not None:
-            require_whole("lottery-seed", lottery_seed, 0)
-            if not lottery:
-                raise InputError("--lottery-seed does nothing without --lottery. Add that too.")
-        fixed = {} if decided is None else _known_papers(read_decisions(decided), reviews)
-        wanted = {} if accept is None else _by_track(accept, reviews)
-        pools = [_pool(reviews, track, amount, fixed) for track, amount in wanted.items()]
-        if pools and None not in wanted:
-            for paper, accepted in fixed.items():
-                if accepted and reviews.papers.loc[paper, "track"] not in wanted:
-                    raise InputError(
-                        f'--decided accepts "{paper}", which is in none of the tracks that '
-                        "--accept gives places to. Give its track places, or remove its row."
-                    )
-        if pools and not any(pool.places for pool in pools):
-            raise InputError(f"--accept {accept} gives no place at all. Accept at least one paper.")
-        return cls(pools, fixed, _discuss_range(discuss), lottery, lottery_seed)
+    def of(cls, reviews: Reviews, options: CutOptions) -> Self:
+        papers, columns, gone, cautions = _with_details(reviews, options.details)
+        decided = _decided(options.decided, papers.index, gone)
+        cut = cls(options, papers, decided, [], _discuss_range(options.discuss), cautions)
+        reviewed = np.arange(len(papers)) < reviews.n_papers
+        everyone = Pool(None, np.arange(len(papers)), np.flatnonzero(reviewed & ~gone), cut.fixed)
+        if options.threshold is not None:
+            everyone = replace(everyone, least=_least(options.threshold, reviews.scale))
+        if options.cost is not None:
+            papers["cost"] = _costs(cut, everyone, options.cost, columns)
+            pools = _budgeted(cut, replace(everyone, cost=papers["cost"].to_numpy()), columns)
+        elif options.accept is not None:
+            pools = _with_places(cut, everyone)
+        else:
+            pools = [] if options.threshold is None else [everyone]
+        if pools and (outside := set(everyone.accepted).difference(*(p.listed for p in pools))):
+            raise InputError(
+                f'--decided accepts "{papers.index[min(outside)]}", which is in none of the tracks '
+                "that have places or money. Give its track some, or remove its row."
+            )
+        return replace(cut, pools=pools)
 
 
-def _known_papers(decided: dict[str, bool], reviews: Reviews) -> dict[str, bool]:
-    known = set(reviews.papers.index)
-    # An id copied from papers.csv may still carry the apostrophe that keeps it text.
-    fixed = {p if p in known else p.removeprefix("'"): yes for p, yes in decided.items()}
-    if unknown := sorted(fixed.keys() - known):
+def _some(ids: Iterable[str]) -> str:
+    return listing(sorted(ids), 8)
+
+
+def _with_details(
+    reviews: Reviews, source: SideTable | None
+) -> tuple[pd.DataFrame, dict[str, dict[str, str]], BoolArray, list[str]]:
+    """The papers, the columns that may hold amounts, who has withdrawn, and warnings."""
+    papers, columns = reviews.papers.copy(), dict(reviews.source.amounts)
+    if source is None:
+        return papers, columns, np.zeros(len(papers), bool), []
+    details, cautions = read_details(source), []
+    known = details.known.rename(partial(as_listed, papers.index))
+    strangers, missing = known.index.difference(papers.index), papers.index.difference(known.index)
+    if len(missing) == len(papers):
+        raise InputError(
+            f"--details has the papers {_some(strangers)}, and the reviews {_some(missing)}. "
+            "None match: check its column of ids."
+        )
+    for ids, what in (
+        (strangers, "not among the reviews"),
+        (missing, "reviewed but not in the file"),
+    ):
+        if len(ids):
+            cautions.append(f"--details: {count_of(len(ids), 'paper')} {what}: {_some(ids)}.")
+    known = known.reindex(papers.index)
+    for name in known.columns.intersection(["title", "track"]):
+        papers[name] = known[name].fillna(papers.get(name, "")).astype(str)
+    for header, texts in details.columns.items():
+        own = {as_listed(papers.index, paper): text for paper, text in texts.items()}
+        columns[header] = columns.get(header, {}) | own
+    return papers, columns, known["withdrawn"].eq(True).to_numpy(), cautions
+
+
+def as_listed(papers: pd.Index, paper: str) -> str:
+    """An id copied from papers.csv may still carry the apostrophe that keeps it text."""
+    return paper if paper in papers else paper.removeprefix("'")
+
+
+def _decided(source: Decided, papers: pd.Index, gone: BoolArray) -> pd.Series:
+    given = {} if source is None else read_decisions(source)
+    said = {as_listed(papers, paper): DECISIONS[decision] for paper, decision in given.items()}
+    # Readers leave withdrawn papers out, so those may well be unknown.
+    if unknown := sorted(p for p in said if p not in papers and said[p] != "withdrawn"):
         raise InputError(
             f'--decided names the paper "{unknown[0]}", which is not among the reviews '
             f"({count_of(len(unknown), 'such paper')} in all). Correct its id, or remove its row "
             "and, if it was accepted, lower --accept."
         )
-    return fixed
-
-
-def _by_track(accept: Accept, reviews: Reviews) -> dict[str | None, object]:
-    if isinstance(accept, Mapping):
-        pairs = [(str(track), amount) for track, amount in accept.items()]
-    elif isinstance(accept, str) and "=" in accept:
-        part = r"\s*([^=]+?)\s*=\s*([^,=]+?)\s*(?:,|$)"  # a track's name may hold commas
-        pairs = re.findall(part, accept)
-        if re.sub(part, "", accept).strip():
-            raise InputError(f'--accept "{accept}" is not clear. Write it as "A=30,B=31".')
-    else:
-        return {None: accept}
-    if "track" not in reviews.papers:
+    decided = pd.Series([said.get(paper, "") for paper in papers], papers, dtype=str)
+    if len(both := papers[gone & (decided == "accept")]):
         raise InputError(
-            "--accept gives places per track, but no track was read. "
-            "Name its column with --track, or give one number."
+            f'--decided accepts "{both[0]}", which --details has as withdrawn. Mend one.'
         )
-    tracks = reviews.papers["track"]
-    reviewed = tracks.iloc[: reviews.n_papers]
-    if (reviewed == "").any():
-        raise InputError(
-            f'The paper "{reviewed.index[reviewed == ""][0]}" has no track. '
-            "Give it one, or give --accept one number."
-        )
-    names = [track for track, _ in pairs]
-    faults = [f'there is no track "{name}"' for name in names if name not in set(tracks)]
-    faults += [f'"{name}" is given twice' for name in names if names.count(name) > 1]
-    faults += [f'"{name}" is left out' for name in sorted(set(reviewed) - set(names))]
-    if faults:
-        raise InputError(
-            f"--accept must give places to each track once, but {faults[0]}. "
-            f"The tracks are: {', '.join(sorted(set(reviewed)))}."
-        )
-    return dict(sorted(pairs))
+    return decided.mask(gone, "withdrawn")
 
 
-def _places(amount: object, reviewed: int, label: str) -> int:
-    text = str(amount).strip()
-    if re.fullmatch(r"[0-9]{1,12}(\.0+)?", text) and text != "1.0":
-        return int(float(text))
-    if share := re.fullmatch(r"([0-9]{1,3}(?:\.[0-9]+)?|\.[0-9]+)\s*%", text):
-        if Fraction(share[1]) > 100:
-            raise InputError(f"{label} is more than all of the papers. Give at most 100%.")
-        return math.floor(Fraction(share[1]) * reviewed / 100 + Fraction(1, 2))
-    if re.fullmatch(r"0?\.[0-9]+|1\.0", text):
-        raise InputError(f'{label} is not a count. For a share, write "{float(text) * 100:g}%".')
-    raise InputError(f'{label} is neither a count, such as 40, nor a share, such as "25%".')
+def _least(threshold: float, scale: Scale) -> float:
+    margin = (
+        scale.span / 2 * (scale.origin == "assumed")
+    )  # the scores may not have filled the scale
+    with contextlib.suppress(TypeError, ValueError):
+        if scale.low - margin <= float(threshold) <= scale.high + margin:
+            return scale.sign * float(threshold)
+    raise InputError(f"--threshold must be a score, not {threshold}. The scale is {scale}.")
 
 
-def _pool(reviews: Reviews, track: str | None, amount: object, fixed: dict[str, bool]) -> Pool:
-    papers = reviews.papers
-    label = f"--accept {amount}" if track is None else f"--accept {track}={amount}"
-    inside = np.ones(len(papers), bool) if track is None else (papers["track"] == track).to_numpy()
-    places = _places(amount, int(inside[: reviews.n_papers].sum()), label)
-    taken = sum(fixed.get(paper, False) for paper in papers.index[inside])
-    members = np.flatnonzero((inside & ~papers.index.isin(list(fixed)))[: reviews.n_papers])
-    if taken > places:
+def _tracks(
+    flag: str, given: PerTrack, cut: Cut, everyone: Pool
+) -> Iterator[tuple[Pool, object, str]]:
+    """Each pool, with its figure as given and a label for messages."""
+    competing = np.isin(everyone.listed, everyone.field)
+    for track, amount in by_track(flag, given, cut.papers, competing).items():
+        if track is None:
+            yield everyone, amount, f"{flag} {amount}"
+        else:
+            listed = np.flatnonzero(cut.papers["track"] == track)
+            pool = replace(everyone, track=track, listed=listed, field=listed[competing[listed]])
+            yield pool, amount, f"{flag} {track}={amount}"
+
+
+def _with_places(cut: Cut, everyone: Pool) -> list[Pool]:
+    pools, accept = [], cut.options.accept
+    for pool, amount, label in _tracks("--accept", accept, cut, everyone):
+        places, taken = places_in(amount, len(pool.field), label), len(pool.accepted)
+        if taken > places:
+            raise InputError(
+                f"{label} gives {count_of(places, 'place')}, but --decided already accepts "
+                f"{taken}. Raise --accept, which counts those papers too."
+            )
+        if places - taken > len(pool.members) and pool.least is None:
+            raise InputError(
+                f"{label} gives {count_of(places, 'place')}, but only "
+                f"{count_of(len(pool.members) + taken, 'paper')} can take one. Lower --accept."
+            )
+        if isinstance(amount, str) and "." in amount and "%" not in amount:
+            cut.warnings.append(
+                f"{label} was taken as {count_of(places, 'place')}. {THRESHOLD_HINT}"
+            )
+        pools.append(replace(pool, places=places))
+    if not any(pool.places for pool in pools):
+        raise InputError(f"--accept {accept} gives no place at all. Accept at least one paper.")
+    return pools
+
+
+def _costs(cut: Cut, everyone: Pool, name: str, columns: dict[str, dict[str, str]]) -> pd.Series:
+    needed = [*(everyone.field if cut.options.lottery else everyone.members), *everyone.accepted]
+    ids = set(cut.papers.index[needed])
+    relevant = {
+        h: {p: t for p, t in texts.items() if p in ids or is_amount(t)}
+        for h, texts in columns.items()
+    }
+    if (costs := column_of(str(name), relevant)) is None:
         raise InputError(
-            f"{label} gives {count_of(places, 'place')}, but --decided already accepts {taken}. "
-            "Raise --accept, which counts those papers too."
+            f'--cost: there is no column "{name}" with one amount for each paper. '
+            + (f"Choose from {listing(columns)}, or add" if columns else "Add")
+            + " it with --details FILE."
         )
-    if places - taken > len(members):
+    if missing := ids - costs.keys():
         raise InputError(
-            f"{label} gives {count_of(places, 'place')}, but only "
-            f"{count_of(len(members) + taken, 'paper')} can take one. Lower --accept."
+            f"--cost: {count_of(len(missing), 'paper')} with no amount: {_some(missing)}. Fill "
+            "them in."
         )
-    return Pool(track, places, Quota(places - taken), members)
+    return pd.Series(costs, dtype=float).reindex(cut.papers.index)
+
+
+def _budgeted(cut: Cut, everyone: Pool, columns: dict[str, dict[str, str]]) -> list[Pool]:
+    given = cut.options.budget
+    if isinstance(given, str) and given in columns:
+        given = _budgets_in(cut.papers, given, columns)
+    pools = []
+    for pool, amount, label in _tracks("--budget", given, cut, everyone):
+        text = (
+            amount
+            if isinstance(amount, str)
+            else f"{amount:.4f}"
+            if isinstance(amount, Real)
+            else ""
+        )
+        pools.append(pool := replace(pool, budget=parse_amounts({label: text}, str)[label]))
+        if isinstance(pool.limit, Budget) and pool.limit.amount < 0:
+            raise InputError(
+                f"{label} is {-pool.limit.amount:,.2f} short of what --decided already accepts. "
+                "Raise --budget, which pays for those papers too."
+            )
+    return pools
+
+
+def _budgets_in(papers: pd.DataFrame, name: str, columns: dict[str, dict[str, str]]) -> PerTrack:
+    """From a column that repeats each track's budget beside its papers."""
+    amounts = pd.Series(column_of(name, columns)).reindex(papers.index).dropna()
+    own = amounts.groupby(papers["track"] if "track" in papers else np.zeros(len(amounts)))
+    if (own.nunique() > 1).any():
+        raise InputError(
+            f'--budget: the column "{name}" must have one amount for each track. '
+            "Name the tracks' column with --track, or give the amounts."
+        )
+    return own.first().to_dict() if "track" in papers else float(amounts.iloc[0])
 
 
 def _discuss_range(discuss: Discuss) -> tuple[float, float]:
@@ -164,3 +278,18 @@ def _discuss_range(discuss: Discuss) -> tuple[float, float]:
     if 0 <= low <= high <= 1:
         return low, high
     raise InputError(f'--discuss "{discuss}" must be two probabilities, low first, as in 0.1:0.9.')
+
+
+def flags_of(options: CutOptions) -> dict[str, str]:
+    """What to type to repeat these options. Of a file, only its name is kept."""
+    flags = {}
+    for name, value in vars(options).items():
+        if name in ("decided", "details") and value is not None:
+            value = Path(value).name if isinstance(value, str | os.PathLike) else "FILE"
+        elif isinstance(value, Mapping):
+            value = ",".join(f"{track}={amount}" for track, amount in value.items())
+        elif isinstance(value, tuple | list):
+            value = ":".join(map(str, value))
+        if value is not None and value is not False:
+            flags[f"--{name.replace('_', '-')}"] = "" if value is True else str(value)
+    return flags

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from ..posterior import Posterior
-from ..sampling.draws import pooled
-from ..support import FloatArray, InputError
+from ..sampling.draws import mean_of, pooled
+from ..support import FloatArray, InputError, IntArray
 from .ranks import describe, shared_by_twins
 
 INTERVAL = (0.05, 0.95)
@@ -17,7 +17,14 @@ def with_failure(table: pd.DataFrame, fit: Posterior) -> pd.DataFrame:
 
 
 def mean_bias(fit: Posterior) -> FloatArray:
-    return fit.draws["bias"].mean(axis=(0, 1), dtype=float)
+    return mean_of(fit.draws, "bias", fit.reviews.n_reviewers)
+
+
+def bias_histogram(fit: Posterior) -> tuple[IntArray, FloatArray]:
+    """Counts of reviewers, and the edges of their bins."""
+    bias = mean_bias(fit)
+    reach = max(float(np.abs(bias).max()), fit.reviews.scale.span / 20)
+    return np.histogram(bias, bins=15, range=(-reach, reach))
 
 
 def parts(fit: Posterior) -> pd.DataFrame:
@@ -59,8 +66,9 @@ def review_table(fit: Posterior) -> pd.DataFrame:
 
 def reviewer_table(fit: Posterior) -> pd.DataFrame:
     design = fit.reviews.design
-    bias, *uncertainty = describe(pooled(fit.draws["bias"]), *INTERVAL)
-    sd, low, high = np.full((3, len(bias)), np.nan) if fit.is_point else uncertainty
+    bias, (sd, low, high) = mean_bias(fit), np.full((3, design.n_reviewers), np.nan)
+    if fit.knows_bias and not fit.is_point:
+        _, sd, low, high = describe(pooled(fit.draws["bias"]), *INTERVAL)
     difference, error = _difference_from_co_reviewers(fit)
     lean = np.sign(difference) * (np.abs(difference) > 2 * error)
     agreed = fit.reviews.scale.sign * lean * np.where(lean > 0, low > 0, high < 0)

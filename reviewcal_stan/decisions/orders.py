@@ -9,7 +9,6 @@ from ..posterior import Posterior
 from ..sampling.draws import pooled
 from ..sampling.parameters import QUALITY
 from ..support import FloatArray, InputError
-from .cut import Pool
 from .ranks import rank_of, shared_by_twins
 
 
@@ -25,6 +24,16 @@ def ranking_distance(first: Posterior, second: Posterior) -> pd.Series:
     """For each k, how many of one fit's top k papers are not in the other's (Ge et al., eq. 16).
 
     Ties are broken by the paper's id.
+
+    Parameters
+    ----------
+    first, second : Fit
+        Of the same papers.
+
+    Examples
+    --------
+    >>> int(rc.ranking_distance(fit, fit).max())
+    0
     """
     if not first.reviews.paper_ids.equals(second.reviews.paper_ids):
         raise InputError("The two fits must be of the same papers.")
@@ -36,10 +45,6 @@ def ranking_distance(first: Posterior, second: Posterior) -> pd.Series:
     return pd.Series(k - in_both, index=pd.Index(k, name="k"), name="distance")
 
 
-def swaps(first: FloatArray, second: FloatArray, pools: list[Pool]) -> int:
-    """How many places go to other papers under the second order of merit than under the first."""
-    moved = 0.0
-    for pool in pools:
-        one, other = (pool.rule.choose(merit[pool.members]) for merit in (first, second))
-        moved += np.abs(one - other).sum() / 2
-    return math.ceil(moved - 1e-9)
+def changes(first: FloatArray, second: FloatArray) -> int:
+    """How many papers go in, or else out, between two choices of 1s and 0s."""
+    return math.ceil(max(np.maximum(d, 0).sum() for d in (first - second, second - first)) - 1e-9)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..support import BoolArray, FloatArray
+from ..support import BoolArray, FloatArray, IntArray
 from .ranks import best_of
 
 
@@ -21,3 +21,7 @@ class Quota:
 
     def choose(self, merit: FloatArray) -> FloatArray:
         return best_of(merit, self.places)
+
+    def reach(self, order: IntArray) -> int:
+        """How far down this order the places go."""
+        return min(self.places, len(order))

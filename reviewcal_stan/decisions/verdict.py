@@ -1,6 +1,8 @@
 """Does calibration help here? Only if biases are real, and removing them changes a decision."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from ..posterior import Posterior
 from ..support import FloatArray
@@ -14,7 +16,7 @@ AS_GOOD = 0.5
 class Stakes:
     """What the ranking changes at the cut."""
 
-    changed_by_bias: int
+    changed_by_bias: int | None  # None if the model does not say what its biases are
     changed_from_raw: int
     wrong: float | None  # expected wrong decisions; None for a point estimate
     wrong_raw: float | None
@@ -57,12 +59,14 @@ def verdict(fit: Posterior, stakes: Stakes | None) -> tuple[str, str]:
         finding = "These reviews do not clearly show that some reviewers are harsher than others."
     if is_misled(fit):
         return label, (
-            f"{finding} Reviewers' piles differ in quality, which this model mistakes for bias, so "
-            "it may do worse than raw means. Fit --model within."
+            f"{finding} Reviewers' piles differ in quality, which this model can mistake for bias, "
+            "so it may do worse than raw means. Fit --model within."
         )
     if stakes is None:
         return label, finding
-    if check.improves_prediction and not fit.model.removes_bias:
+    if stakes.changed_by_bias is None:
+        finding += " This model does not say which biases it removes."
+    elif check.improves_prediction and not fit.model.removes_bias:
         finding += " This model removes no bias."
     elif check.improves_prediction and stakes.changed_by_bias and stakes.changed_from_raw:
         label = "helps"
@@ -89,3 +93,9 @@ def _advice(fit: Posterior, stakes: Stakes) -> str:
     if check and check.improves_prediction and not fit.model.removes_bias:
         return "Fit the default model to see what removing biases would gain."
     return "Raw means would do as well, and are easier to defend." if stakes.raw_will_do else ""
+
+
+def headline(decision: Mapping[str, Any]) -> str:
+    """The verdict, never saying that nothing changes beside a count of changed places."""
+    label = decision["verdict"]
+    return label.split(",")[0] if decision["places_changed_from_raw_mean"] else label

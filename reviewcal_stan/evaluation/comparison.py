@@ -2,31 +2,28 @@
 
 import math
 import warnings
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..fitting.checks import piles_differ, warning_of_piles
 from ..fitting.fit import require_rankable
-from ..fitting.inference import check_method, prepare
-from ..models import MODELS, model_named
-from ..models.base import POINT_METHODS, Model
-from ..models.gaussian.hierarchical import HIERARCHICAL, UNCALIBRATED
+from ..models.gaussian.hierarchical import UNCALIBRATED
 from ..reviews import Reviews
 from ..sampling.retries import Effort
 from ..support import (
     BoolArray,
     ConvergenceWarning,
     InputError,
-    ToolchainError,
     count_of,
     require_whole,
 )
 from ..support.workers import parallel_map
 from . import refits, splits
-from .scores import measures, paired_gain
+from .entries import Entry, Models, entries_of
+from .standings import Standing, conclusion, of_biases_alone, ranked, standings
 
 SPLITS = ("holdout", "kfold", "loo")
 LEAST_TEST_REVIEWS = 200
@@ -35,25 +32,10 @@ MOST_HIGH_K = 0.05
 MOST_EXACT_REFITS = 6000  # point estimates are left out one review at a time by refitting
 
 
-@dataclass(frozen=True, eq=False)
-class Entry:
-    model: Model
-    method: str
-
-    @property
-    def is_point(self) -> bool:
-        return self.method in POINT_METHODS
-
-    @property
-    def label(self) -> str:
-        both_ways = self.is_point and len(self.model.methods) > 1
-        return f"{self.model.name}:{self.method}" if both_ways else self.model.name
-
-
 def compare(
     reviews: Reviews,
     *,
-    models: str | Iterable[str] | None = None,
+    models: Models = None,
     split: str = "holdout",
     folds: int = 10,
     seed: int = 1,
@@ -61,20 +43,48 @@ def compare(
     chains: int = 2,
     workers: int | None = None,
     progress: bool = True,
-) -> pd.DataFrame:
-    """Score models on held-out reviews; a row a model, best first, as in compare.csv.
+    pointwise: bool = False,
+) -> Any:
+    """Score models on the same held-out reviews.
 
     Parameters
     ----------
-    models
-        Names, each optionally with a method, as in "jensen:map". By default, every model that the
-        data allows. `uncalibrated` is fitted in any case, as the yardstick.
-    split
-        "holdout" (Ge et al.'s 10%), "kfold" or "loo". K-fold replaces the others when they would
-        be unreliable.
+    reviews : Reviews
+        From `read_reviews`.
+    models : str, list or mapping, optional
+        Names, with a method if wanted ("jensen:map"), and .stan files. Or a mapping from your own
+        labels to those, or to mappings of "model", "method" and "prior". By default, every model
+        that the data allows. `uncalibrated` is fitted in any case, as the yardstick.
+    split : {"holdout", "kfold", "loo"}
+        "holdout" is Ge et al.'s 10%. K-fold replaces the others when they would be unreliable.
+    folds : int
+        For K-fold.
+    seed : int
+        It fixes the split, whatever the models, and the refits.
+    draws : int, optional
+        Draws a chain in each refit. By default, as many as the diagnostics need.
+    chains : int
+        In each refit.
+    workers : int, optional
+        Refits at a time; by default one a core. It changes no result.
+    progress : bool
+        Show a progress bar, with the time to go.
+    pointwise : bool
+        Also return each model's scores on each held-out review.
 
-    The table's ``attrs["conclusion"]`` is the closing sentence, and ``attrs["notes"]`` says how
-    the reviews were split.
+    Returns
+    -------
+    table : pandas.DataFrame
+        A row a model, as in compare.csv. ``attrs["conclusion"]`` holds the closing sentences, and
+        ``attrs["notes"]`` says how the reviews were split.
+    scores : pandas.DataFrame
+        Only with `pointwise`. `review` is the row of ``reviews.to_frame()``, and `fold` the split.
+
+    Examples
+    --------
+    >>> models = {"paper's": "bpb", "far off": {"model": "bpb", "prior": {"quality": (9, 0.5)}}}
+    >>> list(rc.compare(rc.example(), models=models, folds=2, workers=1)["model"])
+    ["paper's", 'far off']
     """
     reviews = require_rankable(reviews)
     if split not in SPLITS:
@@ -86,10 +96,10 @@ def compare(
     testable = design.paper_load[design.paper] > 1
     if not testable.any():
         raise InputError("Every paper has one review, so none can be held out and predicted.")
-    entries, notes = _entries(reviews, models)
+    entries, notes = entries_of(reviews, models)
     asked = len(entries)
     yardstick = UNCALIBRATED.for_confidence(reviews.has_confidence)
-    if yardstick.name not in [entry.label for entry in entries]:
+    if not any(entry.model == yardstick and not entry.is_point for entry in entries):
         entries.append(Entry(yardstick, "gibbs"))
 
     def evaluate(parts: Sequence[BoolArray | None]) -> list[refits.Scored]:
@@ -128,11 +138,18 @@ def compare(
     notes.append(f"Scored on {count_of(len(scored[0].test), 'held-out review')}, by {how[split]}.")
     if lone := int((~testable).sum()):
         notes.append(f"Not scored: {count_of(lone, 'review')} whose paper has no other review.")
-    unequal_piles = piles_differ(design)
-    table, conclusion = _tabulate(entries, scored, asked, unequal_piles)
-    misled = [entry.label for entry in entries if entry.model.assumes_random_deal]
-    if unequal_piles and misled:
-        conclusion += (
+    notes += [
+        f"{e.label}: {note}" for e, s in zip(entries, scored, strict=True) for note in s.notes
+    ]
+    results = [Standing(*pair) for pair in zip(entries, scored, strict=True)]
+    baseline = next(r for r in results if r.entry.model == yardstick and not r.entry.is_point)
+    results = ranked(results[:asked])
+    table = standings(results)
+    closing = conclusion(results, table, baseline)
+    if not piles_differ(design):
+        closing += of_biases_alone(results, baseline)
+    elif misled := [entry.label for entry in entries if entry.model.assumes_random_deal]:
+        closing += (
             f" {warning_of_piles(*misled)} Held-out reviews cannot show this fault, since a bias "
             "that has swallowed a topic still predicts them."
         )
@@ -142,45 +159,26 @@ def compare(
         )
         warnings.warn(notes[-1], ConvergenceWarning, stacklevel=2)
     table.attrs = {
-        "conclusion": conclusion,
+        "conclusion": closing,
         "notes": notes,
         "split": split,
         "converged": not failed,
     }
-    return table
-
-
-def _entries(reviews: Reviews, names: str | Iterable[str] | None) -> tuple[list[Entry], list[str]]:
-    """The models to compare, compiled if need be, with Gibbs for refits wherever it applies."""
-    by_default, notes = names is None, []
-    if names is None:
-        names = [n for n, m in MODELS.items() if reviews.has_confidence or not m.needs_confidence]
-    entries: dict[str, Entry] = {}
-    for spec in names.split(",") if isinstance(names, str) else names:
-        name, _, method = spec.strip().partition(":")
-        model = model_named(name).for_confidence(reviews.has_confidence)
-        if method in ("", "auto"):
-            method = model.quickest_method
-        check_method(model, method)
-        entries[f"{name}:{method}"] = Entry(model, method)
-    if not entries:
-        raise InputError("--models names no model. Leave it out to compare them all.")
-    for key, entry in list(entries.items()):
-        try:
-            prepare(entry.model, entry.method)
-        except ToolchainError as error:
-            if not by_default:
-                raise
-            notes.append(f"{entry.label} was left out, because it needs CmdStan. {error}")
-            del entries[key]
-    return list(entries.values()), notes
+    if not pointwise:
+        return table
+    tests = [result.scored.test.assign(method=result.entry.method) for result in results]
+    scores = pd.concat(tests, keys=table["model"], names=["model", "review"]).reset_index()
+    return table, scores if split != "loo" else scores.assign(fold=scores["review"] + 1)
 
 
 def _joined(results: list[refits.Scored], testable: BoolArray) -> refits.Scored:
-    test = pd.concat([each.test for each in results]).sort_index()
+    test = pd.concat([each.test.assign(fold=n) for n, each in enumerate(results, 1)]).sort_index()
     each = pd.DataFrame([result.train for result in results])
     train = {"npll": each["npll"].mean(), "rmse": math.sqrt((each["rmse"] ** 2).mean())}
-    return refits.Scored(train, test[testable[test.index]], all(r.converged for r in results))
+    notes = tuple(dict.fromkeys(note for result in results for note in result.notes))
+    return refits.Scored(
+        train, test[testable[test.index]], all(r.converged for r in results), notes
+    )
 
 
 def _pareto_is_sound(entries: list[Entry], scored: list[refits.Scored], notes: list[str]) -> bool:
@@ -195,84 +193,3 @@ def _pareto_is_sound(entries: list[Entry], scored: list[refits.Scored], notes: l
     if worst > MOST_HIGH_K:
         notes.append(f"That is over {MOST_HIGH_K:.0%}, so K-fold was used in place of LOO.")
     return worst <= MOST_HIGH_K
-
-
-def _merit(result: refits.Scored, by_error: bool) -> np.ndarray:
-    test = result.test
-    return (
-        -((test["score"] - test["predicted"]) ** 2) if by_error else test["log_mass"]
-    ).to_numpy()
-
-
-def _tabulate(
-    entries: list[Entry], scored: list[refits.Scored], asked: int, unequal_piles: bool
-) -> tuple[pd.DataFrame, str]:
-    """The first `asked` entries get a row; the yardstick may follow them."""
-    pairs = list(zip(entries, scored, strict=True))
-    yardstick = next(result for entry, result in pairs if entry.label == UNCALIBRATED.name)
-    ranked = sorted(
-        pairs[:asked], key=lambda p: (p[0].is_point, -_merit(p[1], p[0].is_point).mean())
-    )
-    best, best_result = ranked[0]
-    rows = []
-    for entry, result in ranked:
-        train, test = result.train, measures(result.test)
-        gap = paired_gain(_merit(best_result, entry.is_point), _merit(result, entry.is_point))
-        rows.append(
-            {
-                "model": entry.model.name,
-                "method": entry.method,
-                "npll_train": train["npll"],
-                "npll_test": test["npll"],
-                "npll_mass_test": test["npll_mass"],
-                "rmse_train": train["rmse"],
-                "rmse_test": test["rmse"],
-                "rmse_star_test": test["rmse_star"],
-                "difference": gap[0],
-                "difference_se": gap[1],
-                "compared_by": "squared error" if entry.is_point else "mass",
-                "n_test": len(result.test),
-                "converged": result.converged,
-            }
-        )
-    table = pd.DataFrame(rows)
-    gain = paired_gain(_merit(best_result, best.is_point), _merit(yardstick, best.is_point))
-    conclusion = _conclusion([entry.label for entry, _ in ranked], table, *gain)
-    # Another model can win by its noise or its thresholds. This pair differs in the biases alone.
-    for entry, result in [] if unequal_piles else ranked[1:]:
-        if entry.label == HIERARCHICAL.name and best.label != UNCALIBRATED.name:
-            own, error = paired_gain(_merit(result, False), _merit(yardstick, False))
-            finding = "helps" if own > 2 * error else "shows no clear gain"
-            conclusion += (
-                f" Removing biases, on its own, {finding}"
-                f" ({entry.label} against uncalibrated: {own:+.3f}, standard error {error:.3f})."
-            )
-    return table, conclusion
-
-
-def _conclusion(labels: list[str], table: pd.DataFrame, gain: float, error: float) -> str:
-    best, rest = labels[0], table.assign(label=labels).iloc[1:]
-    margin = 2 * rest["difference_se"]
-    closer = rest["difference"] < -margin  # a point estimate with a smaller squared error
-    tied = (rest["difference"] <= margin) & ~closer
-    same_measure = rest["compared_by"] == table["compared_by"].iloc[0]
-    if rest.empty:
-        text = f"Only {best} was scored."
-    elif (tied & same_measure).any():
-        rivals = ", ".join(rest["label"][tied & same_measure])
-        text = f"{best} scores best, but the data cannot tell it apart from {rivals}."
-    else:
-        text = f"{best} predicts held-out reviews best."
-    if best != UNCALIBRATED.name:
-        verb = "beats" if gain > 2 * error else "does not beat"
-        text += (
-            f" {best} {verb} uncalibrated by more than two standard errors "
-            f"(gain {gain:+.3f} a review, standard error {error:.3f})."
-        )
-    elif same_measure.any() and not closer.any():
-        text += " No model here beats uncalibrated, so none shows a gain from calibration."
-    level = tied & ~same_measure
-    for rows, claim in ((level, "cannot be told apart from"), (closer, "is beaten by")):
-        if rows.any():
-            text += f" By squared error it {claim} {', '.join(rest['label'][rows])}."
-    return text

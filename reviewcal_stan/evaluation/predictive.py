@@ -1,15 +1,20 @@
-"""The tree on which ArviZ's `loo`, `compare` and `loo_pit` work."""
+"""Predictions as ArviZ trees: leaving each review out, replicating all, and from the prior."""
 
 import warnings
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 import xarray as xr
 
-from ..models.base import BoundBayesian
+from ..fitting.fit import require_rankable
+from ..models import DEFAULT, model_named
+from ..models.base import BoundBayesian, Prediction, PriorNumbers
 from ..posterior import Posterior
-from ..posterior.storage import draws_dataset, sampled_groups
-from ..sampling.draws import Block, Draws, gather, shape_of, thinned
+from ..posterior.storage import draws_dataset, sampled_groups, with_ids
+from ..reviews import Reviews
+from ..sampling.draws import Block, Draws, blocks, gather, shape_of, thinned
+from ..sampling.priors import Prior
 from ..support import FloatArray, InputError, IntArray, count_of, require_whole
 
 # Draws are thinned to about this many draws times reviews, but to no fewer than LEAST_DRAWS.
@@ -35,15 +40,104 @@ def prediction_tree(
     return xr.DataTree.from_dict({n: d.assign_coords(review=rows) for n, d in datasets.items()})
 
 
-def predictive_tree(fit: Posterior, most: int | None) -> xr.DataTree:
-    bound = fit.bound
-    if fit.is_point or not isinstance(bound, BoundBayesian):
+def _some_draws(fit: Posterior, most: int | None) -> tuple[BoundBayesian, Draws]:
+    if fit.is_point or not isinstance(fit.bound, BoundBayesian):
         raise InputError(
             "A point estimate has no predictive distribution. Fit by nuts or gibbs, or use compare."
         )
     if most is not None:
         require_whole("draws", most, 1)
-    draws = thinned(fit.draws, most) if most else affordable(bound, fit.draws)
+    return fit.bound, thinned(fit.draws, most) if most else affordable(fit.bound, fit.draws)
+
+
+def _with_draws(tree: xr.DataTree, fit: Posterior, draws: Draws, **more: xr.Dataset) -> xr.DataTree:
+    stats = fit.sampler_stats and thinned(fit.sampler_stats, shape_of(draws)[1])
+    return xr.DataTree.from_dict(
+        tree.to_dict(relative=True) | sampled_groups(fit, draws, stats) | more
+    )
+
+
+def _by_paper(tree: xr.DataTree, reviews: Reviews) -> xr.DataTree:
+    """With each review's ids, for `groupby`."""
+    table = reviews.to_frame()
+    ids = {name: ("review", table[name].to_numpy(object)) for name in ("paper", "reviewer")}
+    return xr.DataTree.from_dict(
+        {n: g.to_dataset().assign_coords(ids) for n, g in tree.children.items()}
+    )
+
+
+def replicates_tree(fit: Posterior, most: int | None) -> xr.DataTree:
+    bound, draws = _some_draws(fit, most)
+    if not bound.can_replicate(draws):
+        raise InputError(f"{fit.model.name} returns no normal score_sd, so no scores can be drawn.")
+    rng, raw = np.random.default_rng(fit.provenance.seed), bound.raw
+    predicted = (
+        {"posterior_predictive/score": bound.predict(block, raw).sample(rng)}
+        for block in blocks(draws, len(raw))
+    )
+    tree = prediction_tree(draws, predicted, bound.observed(draws), np.arange(len(raw)))
+    return _with_draws(_by_paper(tree, fit.reviews), fit, draws)
+
+
+def prior_predictive(
+    reviews: Reviews,
+    *,
+    model: str = DEFAULT,
+    prior: PriorNumbers | None = None,
+    draws: int = 500,
+    seed: int = 1,
+) -> xr.DataTree:
+    """Draw parameters from the priors, and scores from them, for these papers and reviewers.
+
+    Parameters
+    ----------
+    reviews : Reviews
+        They give the assignment and the scale. Priors that are relative to the scores, as the
+        default's are, also take their mean and spread.
+    model : str
+        Any of ours that is sampled, except `jensen`, whose prior on quality is flat.
+    prior : mapping, optional
+        New numbers for priors, as in `fit`.
+    draws : int
+        How many conferences to draw.
+    seed : int
+        The same seed gives the same draws.
+
+    Returns
+    -------
+    xarray.DataTree
+        With the groups `prior`, `prior_predictive` and `observed_data`, in the units of the scores.
+
+    Examples
+    --------
+    >>> tree = rc.prior_predictive(rc.example(), model="bpb", draws=200)
+    >>> round(float(tree["prior_predictive"]["score"].median()))
+    5
+    """
+    require_whole("draws", draws, 1)
+    require_whole("seed", seed, 0)
+    declared = model_named(model).for_confidence(require_rankable(reviews).has_confidence)
+    bound = declared.with_priors(prior or {}).bind(reviews.design, reviews.scale, reviews.cells)
+    if not isinstance(bound, BoundBayesian) or Prior("flat") in bound.priors.values():
+        raise InputError(f'The model "{model}" has no prior on quality from which to draw.')
+    if draws * len(bound.raw) > 5 * MOST_VALUES:
+        raise InputError(
+            f"That is too many scores. Ask for at most {5 * MOST_VALUES // len(bound.raw):,} draws."
+        )
+    rng = np.random.default_rng(seed)
+    drawn, scores = zip(*(bound.simulate(rng) for _ in range(draws)), strict=True)
+    values = {name: np.concatenate([each[name] for each in drawn])[None] for name in drawn[0]}
+    values = {n: v if declared.variables[n].dimension else v[..., 0] for n, v in values.items()}
+    predicted = iter([{"prior_predictive/score": np.array(scores)}])
+    tree = prediction_tree(values, predicted, bound.observed(values), np.arange(len(bound.raw)))
+    parameters = with_ids(draws_dataset(values, bound.dimensions), reviews)
+    return xr.DataTree.from_dict(_by_paper(tree, reviews).to_dict() | {"prior": parameters})
+
+
+def predictive_tree(fit: Posterior, most: int | None) -> xr.DataTree:
+    bound, draws = _some_draws(fit, most)
+    if not bound.has_likelihood(draws):
+        raise InputError(f"{fit.model.name} returns no log_lik, so it predicts nothing.")
     rows = np.flatnonzero(bound.can_leave_out)
     if not len(rows):
         raise InputError("Every paper has one review, which this model cannot predict.")
@@ -55,13 +149,32 @@ def predictive_tree(fit: Posterior, most: int | None) -> xr.DataTree:
         )
     rng = np.random.default_rng(fit.provenance.seed)
 
-    predicted = (
-        {
-            "log_likelihood/score": each.log_likelihood(),
-            "posterior_predictive/score": each.sample(rng),
-        }
-        for each in bound.left_out(draws, rng)
+    def predict(prediction: Prediction) -> Block:
+        block = {"log_likelihood/score": prediction.log_likelihood()}
+        if bound.can_replicate(draws):
+            block["posterior_predictive/score"] = prediction.sample(rng)
+        return block
+
+    predicted = map(predict, bound.left_out(draws, rng))
+    tree = prediction_tree(draws, predicted, bound.observed(draws)[rows], rows)
+    priors = {"log_prior": draws_dataset(each)} if (each := bound.log_prior(draws)) else {}
+    return _with_draws(tree, fit, draws, **priors)
+
+
+def score_counts(fit: Posterior) -> tuple[IntArray, FloatArray, FloatArray, FloatArray]:
+    """For each cell: how often it was given, and the mean and 90% range of that in replicates."""
+    bound, cells = fit.bound, fit.reviews.cells
+    if not (isinstance(bound, BoundBayesian) and bound.can_replicate(fit.draws)):
+        raise InputError("This fit generates no scores. Fit by nuts or gibbs, with a score_sd.")
+    rng = np.random.default_rng(fit.provenance.seed)
+    draws = thinned(fit.draws, max(1, 100 // shape_of(fit.draws)[0]))
+    drawn = (
+        row
+        for block in blocks(draws, len(bound.raw))
+        for row in bound.predict(block, bound.raw).sample(rng)
     )
-    tree = prediction_tree(draws, predicted, bound.observed[rows], rows)
-    stats = fit.sampler_stats and thinned(fit.sampler_stats, shape_of(draws)[1])
-    return xr.DataTree.from_dict(tree.to_dict(relative=True) | sampled_groups(fit, draws, stats))
+    given, *counts = (
+        np.bincount(cells.index(s), minlength=len(cells)) for s in chain([bound.raw.score], drawn)
+    )
+    low, high = np.quantile(counts, [0.05, 0.95], axis=0, method="inverted_cdf")
+    return given, np.mean(counts, axis=0), low, high

@@ -7,8 +7,8 @@ import pandas as pd
 
 from ..fitting.fit import require_rankable
 from ..fitting.inference import infer
-from ..models import model_named
-from ..models.base import POINT_METHODS, BoundBayesian, BoundModel, Model
+from ..models import MODELS, model_named
+from ..models.base import POINT_METHODS, BoundBayesian, BoundModel, Model, PriorNumbers
 from ..reviews import Cells, Design, Reviews, Scale
 from ..sampling.draws import thinned
 from ..sampling.retries import Effort
@@ -39,17 +39,23 @@ class Scored:
     train: dict[str, float]  # the measures on the training reviews
     test: pd.DataFrame  # indexed by review
     converged: bool
+    notes: tuple[str, ...] = ()
 
 
-def fit_to(task: Refit, reviews: Design) -> tuple[BoundModel, Run]:
+def fit_to(task: Refit, reviews: Design, test: Design | None = None) -> tuple[BoundModel, Run]:
     bound = task.model.bind(reviews, task.scale, task.cells)
-    return infer(bound, task.method, np.random.SeedSequence(task.seed), task.effort)
+    return infer(
+        bound.expecting(test) if test else bound,
+        task.method,
+        np.random.SeedSequence(task.seed),
+        task.effort,
+    )
 
 
 def run(task: Refit) -> Scored:
     design = task.design
     train, test = (design, design) if task.held_out is None else design.split(task.held_out)
-    bound, result = fit_to(task, train)
+    bound, result = fit_to(task, train, None if task.held_out is None else test)
     draws = result.draws
     if task.method in POINT_METHODS:
         in_sample = score_point(bound, draws, train)
@@ -61,13 +67,18 @@ def run(task: Refit) -> Scored:
     else:
         assert isinstance(bound, BoundBayesian)
         in_sample = score_draws(bound, thinned(draws, TRAINING_DRAWS), train)
-        if task.held_out is None:
+        if task.held_out is None and not bound.has_likelihood(draws):
+            scored = in_sample.assign(pareto_k=np.inf)  # so that K-fold takes over
+        elif task.held_out is None:
             scored = score_loo(bound, draws, np.random.default_rng(task.seed))
         else:
             scored = score_draws(bound, draws, test)
+    notes = result.notes[:1] if bound.model.name != task.model.name else ()
+    if task.model.name not in MODELS:
+        notes = tuple(bound.notes(draws))
     if task.held_out is not None:
         scored.index = np.flatnonzero(task.held_out)
-    return Scored(measures(in_sample), scored, result.diagnosis.converged)
+    return Scored(measures(in_sample), scored, result.diagnosis.converged, notes)
 
 
 def refit_each(task: Refit, groups: list[IntArray]) -> pd.DataFrame:
@@ -89,16 +100,43 @@ def leave_out_error(
     model: str = "jensen",
     leave: str = "review",
     most: int | None = None,
+    prior: PriorNumbers | None = None,
     seed: int = 1,
     workers: int | None = None,
     progress: bool = True,
 ) -> float:
     """Jensen's cross-validation: the mean absolute error of a closed-form estimate.
 
-    `leave` is "review" or "reviewer": the model is refitted without each in turn, or without a
-    random `most` of them. A reviewer who is left out is predicted by the paper's quality alone.
+    Parameters
+    ----------
+    reviews : Reviews
+        From `read_reviews`.
+    model : str
+        "jensen", "platt-burges", "mean-field" or "mean".
+    leave : {"review", "reviewer"}
+        The model is refitted without each in turn. A reviewer who is left out is predicted by the
+        paper's quality alone.
+    most : int, optional
+        Leave out only this many, chosen at random.
+    prior : mapping, optional
+        New numbers for priors, as in `fit`. Jensen chooses his by this error.
+    seed : int
+        For that random choice.
+    workers : int, optional
+        Refits at a time; by default one a core. It changes no result.
+    progress : bool
+        Show a progress bar.
+
+    Examples
+    --------
+    >>> errors = [
+    ...     rc.leave_out_error(rc.example(), model="platt-burges", prior={"ridge": r}, workers=1)
+    ...     for r in (1, 100)
+    ... ]
+    >>> errors[0] < errors[1]
+    True
     """
-    design, declared = require_rankable(reviews).design, model_named(model)
+    design, declared = require_rankable(reviews).design, model_named(model).with_priors(prior or {})
     if "closed-form" not in declared.methods:
         raise InputError(f'The model "{model}" has no closed form to refit. Use compare for it.')
     if leave not in ("review", "reviewer"):

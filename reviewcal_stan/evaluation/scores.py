@@ -35,7 +35,9 @@ def score_draws(bound: BoundBayesian, draws: Draws, reviews: Design) -> pd.DataF
         predictions = (bound.predict(block, part) for block in blocks(draws, len(part)))
         tree = held_out_tree(draws, predictions, part.score, rows)
         means = tree["posterior_predictive"].dataset.mean(("chain", "draw"))
-        tables.append(_table(bound, tree, _elpd(tree, "score"), _elpd(tree, "cell"), means))
+        tables.append(
+            _table(bound.is_density(draws), tree, _elpd(tree, "score"), _elpd(tree, "cell"), means)
+        )
     return pd.concat(tables)
 
 
@@ -52,7 +54,9 @@ def score_loo(bound: BoundBayesian, draws: Draws, rng: np.random.Generator) -> p
     means = tree["posterior_predictive"].dataset.weighted(weight).mean(("chain", "draw"))
     weighted = tree["log_likelihood"].dataset["cell"] + smoothed.log_weights
     mass = weighted.reduce(logsumexp, ("chain", "draw"))
-    return _table(bound, tree, smoothed.elpd_i, mass, means).assign(pareto_k=smoothed.pareto_k)
+    return _table(bound.is_density(draws), tree, smoothed.elpd_i, mass, means).assign(
+        pareto_k=smoothed.pareto_k
+    )
 
 
 def held_out_tree(
@@ -88,7 +92,7 @@ def _elpd(tree: xr.DataTree, name: str) -> xr.DataArray:
 
 
 def _table(
-    bound: BoundBayesian,
+    is_density: bool,
     tree: xr.DataTree,
     density: xr.DataArray,
     mass: xr.DataArray,
@@ -98,7 +102,7 @@ def _table(
     columns = (
         score,
         means["score"],
-        density if bound.is_density else np.nan,
+        density if is_density else np.nan,
         mass,
         means["squared_error"],
     )

@@ -89,14 +89,18 @@ def piles_differ(design: Design) -> bool:
         score += rng.normal(0, np.sqrt(spread - bias), len(shared))
         return likeness(score / score.std())
 
-    by_chance = np.array([deal() for _ in range(deals)]) @ net
-    return bool(observed @ net > np.quantile(by_chance, 1 - FALSE_ALARMS) + 1e-9)
+    as_alike = 0
+    for _ in range(deals):
+        as_alike += deal() @ net > observed @ net - 1e-9
+        if as_alike >= FALSE_ALARMS * deals:
+            return False
+    return True
 
 
 def warning_of_piles(*models: str) -> str:
     return (
-        "Some reviewers were dealt clearly stronger papers than others, as when they keep to their "
-        f"topics. Under {', '.join(models)}, a strong pile is taken for a generous reviewer, "
-        "and the ranking can be worse than raw means. Use --model within, which compares "
-        "reviewers only on the same papers."
+        "Some reviewers' papers score clearly better than others', even with their co-reviewers, "
+        f"as when reviewers keep to topics. Under {', '.join(models)}, a strong pile can pass for "
+        "a generous reviewer, and the ranking can be worse than raw means. Use --model within, "
+        "which compares reviewers only on the same papers."
     )

@@ -1,19 +1,21 @@
 """Reviews become a `Posterior`."""
 
+import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..models import model_named
-from ..models.base import PriorNumbers
+from ..models import MODELS
+from ..models.base import POINT_METHODS, BoundModel, Model, PriorNumbers
 from ..posterior import Posterior, Provenance
 from ..reviews import Reviews
 from ..sampling import toolchain
 from ..sampling.draws import shape_of
 from ..sampling.retries import Effort
+from ..sampling.target import Run
 from ..support import InputError, require_whole
-from .cautions import design_cautions, design_notes
+from .cautions import design_cautions, design_notes, prior_conflicts
 from .checks import check_biases, piles_differ, warning_of_piles
 from .doctor import versions
 from .inference import choose_method, infer
@@ -21,7 +23,7 @@ from .inference import choose_method, infer
 
 @dataclass(frozen=True)
 class FitOptions:
-    model: str
+    model: Model
     method: str
     seed: int
     prior: PriorNumbers
@@ -30,29 +32,39 @@ class FitOptions:
 
 def posterior_of(reviews: Reviews, options: FitOptions) -> Posterior:
     require_whole("seed", options.seed, 0)
-    model = model_named(options.model).for_confidence(reviews.has_confidence)
-    model = model.with_priors(options.prior)
-    method, fallback = choose_method(model, options.method, reviews.n_reviews)
-    (for_fit,) = np.random.SeedSequence(options.seed).spawn(1)
+    model = options.model.for_confidence(reviews.has_confidence).with_priors(options.prior)
+    method, cautions = choose_method(model, options.method, reviews.n_reviews)
+    (seed,) = np.random.SeedSequence(options.seed).spawn(1)
     bound = model.bind(reviews.design, reviews.scale, reviews.cells)
-    bound, run = infer(bound, method, for_fit, options.effort)
+    bound, run = infer(bound, method, seed, options.effort)
+    if bound.model.name != model.name:  # the first note says what it fell back on
+        cautions, run = [*cautions, run.notes[0]], replace(run, notes=run.notes[1:])
+    return checked(reviews, bound, run, method, options.seed, cautions)
 
-    cautions, notes = [*fallback, *design_cautions(reviews)], list(run.notes)
-    if bound.model.name != model.name:
-        cautions.append(notes.pop(0))
-    unequal_piles = piles_differ(reviews.design)
-    if unequal_piles and bound.model.assumes_random_deal:
+
+def checked(
+    reviews: Reviews, bound: BoundModel, run: Run, method: str, seed: int, cautions: list[str]
+) -> Posterior:
+    """The draws, with all that their reader should know."""
+    model, unequal_piles = bound.model, piles_differ(reviews.design)
+    conflicts, bounds = ([], []) if method in POINT_METHODS else prior_conflicts(bound, run.draws)
+    cautions = [*design_cautions(reviews), *conflicts, *cautions]
+    if unequal_piles and model.assumes_random_deal:
         cautions.insert(0, warning_of_piles(model.name))
     if run.diagnosis.slow and run.diagnosis.converged:
         cautions.append(
             f"The sampler moved slowly in {', '.join(run.diagnosis.slow)}, so take those figures "
             "as rough. The paper qualities have converged."
         )
-    cmdstan = {"cmdstan": toolchain.require().release} if method in ("nuts", "map") else {}
+    used = versions()
+    if method in ("nuts", "map"):
+        used["cmdstan"] = toolchain.require().release
+    if method == "nuts" and model.name not in MODELS:
+        used[model.name] = hashlib.sha256(model.program_for(method).read_bytes()).hexdigest()
     provenance = Provenance(
-        bound.model.name,
+        model.name,
         method,
-        options.seed,
+        seed,
         *shape_of(run.draws),
         priors=bound.priors,
         problems=run.diagnosis.problems,
@@ -61,8 +73,8 @@ def posterior_of(reviews: Reviews, options: FitOptions) -> Posterior:
         bias_check=None if method == "closed-form" else check_biases(reviews.design),
         piles_differ=unequal_piles,
         warnings=cautions,
-        notes=[*notes, *bound.notes(run.draws), *design_notes(reviews)],
-        versions=versions() | cmdstan,
+        notes=[*run.notes, *bound.notes(run.draws), *bounds, *design_notes(reviews)],
+        versions=used,
     )
     return Posterior(reviews, run.draws, run.sampler_stats, bound.estimates(run.draws), provenance)
 

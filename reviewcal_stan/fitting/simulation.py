@@ -31,7 +31,13 @@ class Simulation:
 
 
 def example() -> Reviews:
-    """The small simulated conference that comes with the package."""
+    """The small simulated conference that comes with the package.
+
+    Examples
+    --------
+    >>> rc.example().n_papers
+    120
+    """
     return read_reviews(bundled("data") / "example.csv", scale=(1, 10))
 
 
@@ -60,15 +66,42 @@ def simulate(
 ) -> Simulation:
     """Simulate score = quality + bias + noise. The default spreads are those of NIPS 2014.
 
-    Scores are rounded and clipped to `scale` unless `continuous`. An informative confidence (1 to
-    5) is proportional to the review's precision; a shuffled one is the same, moved to other
-    reviews. `random_share` of reviews, and all reviews by `careless_share` of reviewers, are
-    uniform on the scale. Reviewers stretch differences in quality by a factor whose log has
-    `stretch_sd`.
+    Parameters
+    ----------
+    papers, reviewers, reviews_per_paper : int
+        The size of the conference. Loads are even.
+    mean : float
+        Mean quality.
+    paper_sd, bias_sd, noise_sd : float
+        Standard deviations of quality, of reviewers' biases, and of a review's noise.
+    scale : str or pair
+        Its ends, to which scores are rounded and clipped.
+    continuous : bool
+        Neither round nor clip.
+    confidence : {"informative", "shuffled", "none"}
+        An informative one (1 to 5) is proportional to the review's precision. A shuffled one is the
+        same, moved to other reviews.
+    tracks : int
+        How many. They are mere labels.
+    random_share, careless_share : float
+        The shares of reviews, and of reviewers, whose scores are uniform on the scale.
+    stretch_sd : float
+        Reviewers stretch differences in quality by a factor whose log has this spread.
+    topic_sd, leniency_sd : float
+        How much topics differ in quality, and in their reviewers' bias.
+    topics : int
+        Reviewers keep to one of so many. By default ten if they differ, and else one.
+    outside_share : float
+        The share of reviews that ignore topic.
+    smooth_topics : bool
+        Topics shade into each other.
+    seed : int
+        The same seed gives the same conference.
 
-    Reviewers keep to one of `topics`, but for `outside_share` of the reviews. Topics differ in
-    quality by `topic_sd`, and in their reviewers' bias by `leniency_sd`; either makes ten topics
-    the default. With `smooth_topics` they shade into each other.
+    Examples
+    --------
+    >>> rc.simulate(papers=50, reviewers=20).reviews.n_reviews
+    150
     """
     low, high = _ends(scale)
     _check(
@@ -140,6 +173,20 @@ def simulate_jensen(
     """Jensen's conference: 700 papers with 4 reviews, 280 reviewers with 10, scores 0 to 10.
 
     He gives no noise level; it is 0.5 here.
+
+    Parameters
+    ----------
+    bias_sd : float
+        The spread of reviewers' biases.
+    random_share : float
+        The share of reviews that are random.
+    seed : int
+        The same seed gives the same conference.
+
+    Examples
+    --------
+    >>> rc.simulate_jensen().reviews.n_reviews
+    2800
     """
     return simulate(
         papers=700,

@@ -1,6 +1,10 @@
 """One declaration a family, and the registry."""
 
+import os
+from pathlib import Path
+
 from ..support import InputError
+from . import own
 from .base import Model
 from .baselines import MEAN, MEAN_FIELD, PLATT_BURGES
 from .gaussian.bpb import BPB, BPB_PLUS, BPB_PLUS_E, BPB_PLUS_PLUS, BPB_PLUS_PLUS_SIMPLE
@@ -30,7 +34,13 @@ MODELS: dict[str, Model] = {
 DEFAULT = WITHIN.name
 
 
-def model_named(name: str) -> Model:
-    if name not in MODELS:
-        raise InputError(f'There is no model "{name}". Choose one of: {", ".join(MODELS)}.')
+def model_named(name: str | os.PathLike[str]) -> Model:
+    """One of ours, or the user's own if this is the path of a Stan program."""
+    if isinstance(name, os.PathLike) or (isinstance(name, str) and name.lower().endswith(".stan")):
+        return own.from_file(Path(name).expanduser())
+    if not isinstance(name, str) or name not in MODELS:
+        shown = f'"{name}"' if isinstance(name, str) else f"in a {type(name).__name__}"
+        raise InputError(
+            f"There is no model {shown}. Choose one of: {', '.join(MODELS)}; or name a .stan file."
+        )
     return MODELS[name]

@@ -12,7 +12,7 @@ from typing import Annotated, Any, ClassVar, Self
 import numpy as np
 
 from ..reviews import Cells, Design, Scale
-from ..sampling.draws import Block, Draws, blocks
+from ..sampling.draws import Block, Draws, blocks, shape_of
 from ..sampling.parameters import (
     COMMON,
     QUALITY,
@@ -91,6 +91,10 @@ class Model:
 
     def with_priors(self, given: PriorNumbers) -> Self:
         """The model with the user's numbers. `NAME_range` moves the ends of a bounded prior."""
+        if not isinstance(given, Mapping):
+            raise InputError(
+                f'A prior is given by name, as in {{"bias_sd": (0, 1)}}; not {given!r}.'
+            )
         priors = dict(self.priors)
         bounded = {
             f"{name}_range": name
@@ -102,7 +106,7 @@ class Model:
             if name not in settable:
                 raise InputError(
                     f'The model "{self.name}" has no prior "{name}" on this data. '
-                    f"It has: {', '.join(settable) or 'none'}."
+                    f"It has: {', '.join(settable) or 'none that can be set from outside'}."
                 )
             if name in bounded:
                 low, high = Prior("uniform").with_numbers(name, numbers).numbers
@@ -112,6 +116,19 @@ class Model:
             else:
                 priors[name] = priors[name].with_numbers(name, numbers)
         return self.under(priors)
+
+
+def plain_data(design: Design) -> dict[str, Any]:
+    """The data block that the programs in stan/ share."""
+    return {
+        "n_papers": design.n_papers,
+        "n_reviewers": design.n_reviewers,
+        "n_reviews": len(design),
+        "paper": design.paper + 1,
+        "reviewer": design.reviewer + 1,
+        "score": design.score,
+        "confidence": design.confidence,
+    }
 
 
 class Prediction(ABC):
@@ -199,6 +216,18 @@ class BoundModel(ABC):
         quality, bias = (draws[n].mean(axis=(0, 1), dtype=float) for n in ("quality", "bias"))
         return quality[reviews.paper] + bias[reviews.reviewer]
 
+    def dimensions(self, name: str, values: FloatArray) -> tuple[str, ...]:
+        """Of a variable's draws, after chain and draw."""
+        return (self.model.variables[name].dimension,)[: values.ndim - 2]
+
+    def expecting(self, reviews: Design) -> Self:
+        """The model, told before it is fitted which held-out reviews it must predict."""
+        return self
+
+    def can_replicate(self, draws: Draws) -> bool:
+        """Whether new scores can be drawn."""
+        return False
+
     def notes(self, draws: Draws) -> list[str]:
         """What a reader of the summary should know about this model on these data."""
         return [self.model.reading(draws)] if self.model.reading else []
@@ -216,13 +245,11 @@ class BoundBayesian(BoundModel):
     """A bound model with a full posterior and a Stan program."""
 
     prediction_cost: ClassVar[int] = 1  # of leaving a review out, relative to a Gaussian model
-    is_density: ClassVar[bool] = True  # False if the likelihood is the probability of a cell
 
-    @property
-    def observed(self) -> FloatArray:
+    def observed(self, draws: Draws) -> FloatArray:
         """The scores as the likelihood sees them, in the user's units."""
         score = self.raw.score
-        return score if self.is_density else self.cells.values[self.cells.index(score)]
+        return score if self.is_density(draws) else self.cells.values[self.cells.index(score)]
 
     @property
     def program(self) -> Path:
@@ -239,15 +266,31 @@ class BoundBayesian(BoundModel):
         """
         return self, {}
 
+    def later_data(self) -> dict[str, Any] | None:
+        """Other data on which NUTS should run the generated quantities, as "later NAME"."""
+        return None
+
+    def can_replicate(self, draws: Draws) -> bool:
+        return shape_of(draws) != (1, 1)
+
+    def has_likelihood(self, draws: Draws) -> bool:
+        return shape_of(draws) != (1, 1)
+
+    def is_density(self, draws: Draws) -> bool:
+        """False if the likelihood is the probability of a cell."""
+        return True
+
+    def log_prior(self, draws: Draws) -> Draws:
+        """For each parameter with a prior of its own, summed over its items; (chain, draw)."""
+        densities = {}
+        for name, prior in self.priors.items():
+            if name in draws and prior.distribution:
+                values = self.model.variables[name].to_model(draws[name], self.transform)
+                densities[name] = np.atleast_3d(prior.distribution.logpdf(values)).sum(axis=-1)
+        return densities
+
     def stan_data(self) -> dict[str, Any]:
-        design, priors = self.design, self.priors
-        data: dict[str, Any] = {
-            "n_papers": design.n_papers,
-            "n_reviewers": design.n_reviewers,
-            "n_reviews": len(design),
-            "paper": design.paper + 1,
-            "reviewer": design.reviewer + 1,
-        }
+        data, priors = plain_data(self.design), self.priors
         for name in self.model.optional:
             data[f"has_{name}"] = int(name in priors)
             data[f"{name}_prior"], data[f"{name}_range"] = [], [0.0, np.inf]
@@ -280,4 +323,4 @@ class BoundBayesian(BoundModel):
 
     @abstractmethod
     def simulate(self, rng: np.random.Generator) -> tuple[Block, FloatArray]:
-        """One draw of the parameters from the prior, and scores from it, on the model's scale."""
+        """One draw of the parameters from the prior, and scores from it, in the user's units."""

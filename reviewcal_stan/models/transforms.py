@@ -21,3 +21,8 @@ def ten_point(scores: FloatArray, scale: Scale) -> Transform:
 def standardised(scores: FloatArray, scale: Scale) -> Transform:
     """Mean 0 and standard deviation 1, over the scores being fitted and no others."""
     return Transform(float(scores.mean()), scale.sign * (float(scores.std()) or scale.span))
+
+
+def unchanged(scores: FloatArray, scale: Scale) -> Transform:
+    """For draws that are already in the user's units and direction."""
+    return Transform(0.0, 1.0)

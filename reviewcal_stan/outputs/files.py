@@ -3,8 +3,12 @@
 import hashlib
 import json
 import os
+import re
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +19,7 @@ from ..decisions.explanations import review_table, reviewer_table
 from ..posterior import Posterior, storage
 from ..support import InputError, as_cell
 from ..support.fileset import Writer, replace_files, require_writable, write_new
-from .page import render
+from .page import Pages
 from .tags import tag_file
 
 FIT, TAGS, COMPARISON = "fit.nc", "hotcrp-tags.csv", "compare.csv"
@@ -40,7 +44,9 @@ def is_ours(path: Path) -> bool:
     if path.name == FIT:
         return storage.is_saved_fit(path)
     with path.open("rb") as file:
-        return MARKS[path.name] in file.read(1000)
+        return MARKS.get(path.name, b"This is a personal copy") in file.read(
+            1000 if path.name in MARKS else 20_000
+        )
 
 
 def require_room(folder: Path, names: Iterable[str], inputs: Iterable[object]) -> None:
@@ -65,34 +71,62 @@ def why_no_tags(fit: Posterior) -> str:
     return "No HotCRP tags were written, since the fit has not converged." if fit.failure else ""
 
 
+@dataclass(frozen=True)
+class Extras:
+    """Files that are written only on request."""
+
+    hotcrp_tags: bool = False
+    hidden: Mapping[str, set[str]] = field(default_factory=dict)  # person -> their conflicts
+
+
+def page_names(people: Iterable[str]) -> dict[str, str]:
+    """A file for each, whose name is safe and its own on any system."""
+    safe = {person: re.sub(r"[^\w.@+-]+", "-", person).strip("-.")[:60] for person in people}
+    counts = Counter(name.casefold() for name in safe.values())
+    for person, name in safe.items():
+        if counts[name.casefold()] > 1 or not name:
+            safe[person] += f"-{hashlib.sha256(person.encode()).hexdigest()[:6]}"
+    return {person: f"report-{name}.html" for person, name in safe.items()}
+
+
 def export(
     agenda: Agenda,
     folder: Path,
+    extras: Extras,
     *,
-    hotcrp_tags: bool = False,
     with_fit: bool = True,
     inputs: Iterable[object] = (),
 ) -> list[Path]:
-    fit = agenda.fit
+    fit, pages, hotcrp_tags = agenda.fit, Pages(agenda), extras.hotcrp_tags
     writers: dict[str, Writer] = {
         "papers.csv": _csv(agenda.papers),
-        "report.html": _text(render(agenda)),
+        "report.html": _text(pages.whole()),
         "summary.json": _json(fit.summary()),
         "decision.json": _json(agenda.summary),
         "reviewers.csv": _csv(reviewer_table(fit)),
         "calibrated-reviews.csv": _csv(review_table(fit)),
     }
+    for person, name in page_names(extras.hidden).items():
+        writers[name] = partial(_personal, pages, extras.hidden[person])
     if with_fit:
         writers[FIT] = storage.writer(storage.to_tree(fit))
     if hotcrp_tags and why_no_tags(fit):
         warnings.warn(why_no_tags(fit), stacklevel=3)
     elif hotcrp_tags:
         if not agenda.has_probabilities:
-            raise InputError("--hotcrp-tags needs a cut: give --accept too.")
+            raise InputError(
+                "--hotcrp-tags needs a cut: give --accept, --threshold or --budget too."
+            )
         writers[TAGS] = _text(tag_file(agenda))
     require_room(folder, writers, [*inputs, *_input_inside(fit, folder)])
-    stale = [TAGS] if TAGS not in writers and is_ours(folder / TAGS) else []
+    optional = [folder / TAGS, *folder.glob("report-*.html")]
+    stale = [path.name for path in optional if path.name not in writers and is_ours(path)]
     return replace_files(folder, writers, stale)
+
+
+def _personal(pages: Pages, hidden: set[str], path: Path) -> None:
+    """Rendered only when its turn comes, since a committee may need hundreds."""
+    _text(pages.without(hidden))(path)
 
 
 def export_comparison(table: pd.DataFrame, folder: Path) -> Path:

@@ -1,104 +1,177 @@
 """report.html: one offline page that can go on the meeting screen.
 
-Nothing that identifies a reviewer, or belongs to a single review's calibration, may enter it.
+Nothing that identifies a reviewer, or belongs to a single review's calibration, may enter it. Its
+script counts and draws from the rows alone, so a row that is left out leaves no trace.
 """
 
-import io
-import math
-import re
-import warnings
-from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from .. import plots
-from ..decisions.agenda import Agenda
-from ..decisions.explanations import parts
+from ..decisions.agenda import TIED, Agenda
+from ..decisions.explanations import bias_histogram
 from ..decisions.flags import MEANINGS
-from .sentences import convergence, cut, next_reviews, raw_scores
+from ..decisions.verdict import headline, is_misled
+from ..evaluation.predictive import score_counts
+from ..fitting.checks import warning_of_piles
+from ..models.ordinal.declaration import ORDINAL
+from ..posterior import Posterior
+from . import sentences
 
-MOVES = ["bias", "weighting", "shrinkage"]
-SHOWN = [
-    "rank",
-    "paper",
-    "title",
-    "track",
-    "n_reviews",
-    "raw_mean",
-    "raw_rank",
-    "quality",
-    "quality_low",
-    "quality_high",
-    "rank_low",
-    "rank_high",
-    "p_accept",
-    "group",
-    "flags",
-    "review_priority",
-    "decided",
-    "lottery_group",
-    "lottery_chance",
-    "lottery_result",
-]
+ALWAYS = (
+    "paper title track n_reviews rank track_rank raw_rank quality_low quality_high p_accept group "
+    "flags review_priority decided cost"
+)
+# Whoever knows the places could count these up, and so learn of a paper that is hidden from them.
+TELLING = "selected above lottery_group lottery_chance lottery_result lottery_order"
+RANKS = ("rank", "raw_rank", "review_priority")
+# The share of scores that would have to move for the model's picture of the scale to be right.
+PLAIN_MISFIT = 0.05
+FLAGS = MEANINGS | {TIED: "The reviews cannot say which side of the cut it belongs on."}
 
 
-def render(agenda: Agenda) -> str:
-    import jinja2
+class Pages:
+    def __init__(self, agenda: Agenda) -> None:
+        import jinja2
 
-    fit = agenda.fit
-    loader = jinja2.FileSystemLoader(Path(__file__).parent)
-    pages = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
-    digits = max(0, 2 - math.floor(math.log10(fit.reviews.scale.span / 1.5)))
-    return pages.get_template("page.html").render(
-        summary=fit.summary(),
-        decision=agenda.summary,
-        failure=fit.failure,
-        cautions=fit.provenance.warnings,
-        cut=cut(agenda),
-        convergence=convergence(fit),
-        next_reviews=next_reviews(agenda),
-        flags={n: m for n, m in MEANINGS.items() if agenda.papers["flags"].str.contains(n).any()},
-        figures=_figures(agenda),
-        data={"digits": digits, **_rows(agenda, digits)},
+        self.agenda, self.fit = agenda, agenda.fit
+        self.digits = sentences.digits_of(agenda.reviews)
+        loader = jinja2.FileSystemLoader(Path(__file__).parent)
+        pages = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
+        self.template = pages.get_template("page.html")
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        agenda, listed = self.agenda, self.agenda.cut.papers.index
+        papers = agenda.papers.set_index("paper", drop=False)
+        names = f"{ALWAYS} {TELLING} rank_low rank_high".split()
+        table = papers[[name for name in names if name in papers]].join(sentences.moves(self.fit))
+        table["scores"] = pd.Series(sentences.raw_scores(agenda.reviews))
+        table["pool"], table["above"] = None, None
+        for number, pool in enumerate(agenda.cut.pools):
+            order, own = agenda.order_in(pool), listed[pool.listed]
+            last = table["rank"][listed[order[: pool.reach(order)]]].to_numpy(float).max(initial=0)
+            table.loc[own, "pool"] = number
+            table.loc[own, "above"] = table["rank"][own].to_numpy(float, na_value=np.inf) <= last
+            tied_out = listed[order[pool.reach(order) :]]
+            table.loc[tied_out, "above"] = False
+        ends = dict.fromkeys(("quality_low", "quality_high"), self.digits)
+        return table.round(ends | {"p_accept": 4, "lottery_chance": 4})
+
+    def whole(self) -> str:
+        agenda, fit, decision = self.agenda, self.fit, self.agenda.summary
+        scores = _score_counts(fit)
+        return self._render(
+            self.rows,
+            hidden=set(),
+            charts={"biases": _bias_counts(fit), "scores": scores},
+            whole={
+                "cut": sentences.cut(agenda),
+                "notes": agenda.notes,
+                "verdict": headline(decision),
+                "verdict_text": decision["verdict_text"],
+                "misfit": _misfit(fit, scores),
+                "spreads": sentences.spreads(fit.summary()),
+                "lottery_seed": agenda.lottery_seed if agenda.has_lottery else None,
+            },
+        )
+
+    def without(self, papers: set[str]) -> str:
+        """For someone with a conflict: no row, total, gap or sentence tells of those papers."""
+        rows, gone = self.rows.drop(columns=["rank_low", "rank_high"]), self.rows.index.isin(papers)
+        hidden = set(rows["pool"][gone].dropna())
+        rows = rows[~gone].astype(object)
+        touched = rows["pool"].isin(hidden)
+        rows.loc[touched, rows.columns.intersection(TELLING.split())] = None
+        rows["flags"] = rows["flags"].mask(
+            touched, rows["flags"].str.removesuffix(TIED).str.removesuffix("; ")
+        )
+        chance = rows["p_accept"].astype(float)
+        rows["p_accept"] = chance.round(2)  # as it is shown: more digits would add up too well
+        rows["track_rank"] = (
+            rows["rank"]
+            .astype("Float64")
+            .groupby(rows["track"] if "track" in rows else np.zeros(len(rows)))
+            .rank(method="min")
+        )
+        for name in RANKS:
+            rows[name] = rows[name].astype("Float64").rank(method="min")
+        return self._render(rows, hidden, charts={}, whole=None)
+
+    def _render(
+        self,
+        rows: pd.DataFrame,
+        hidden: set[int],
+        charts: dict[str, Any],
+        whole: dict[str, Any] | None,
+    ) -> str:
+        agenda, fit = self.agenda, self.fit
+        pools = [
+            {"track": pool.track}
+            | ({"hidden": True} if n in hidden else {"places": pool.places, "budget": pool.budget})
+            for n, pool in enumerate(agenda.cut.pools)
+        ]
+        cells = rows.astype(object)
+        data = {
+            "digits": self.digits,
+            "lower_is_better": fit.reviews.scale.lower_is_better,
+            "pools": pools,
+            "charts": charts,
+            "columns": list(rows),
+            "rows": cells.where(cells.notna(), None).to_numpy().tolist(),
+        }
+        raised = {flag for text in set(rows["flags"]) for flag in text.split("; ")}
+        return self.template.render(
+            whole=whole,
+            summary=fit.summary(),
+            has_rule=bool(pools),
+            has_chances=agenda.has_probabilities,
+            meaning=agenda.meaning.replace("p_accept is the chance", '"Chance" is the chance'),
+            failure=fit.failure,
+            cautions=fit.provenance.warnings
+            if whole
+            else [warning_of_piles(fit.model.name)] * is_misled(fit),
+            convergence=sentences.convergence(fit),
+            flags={name: meaning for name, meaning in FLAGS.items() if name in raised},
+            data=data,
+        )
+
+
+def _bias_counts(fit: Posterior) -> dict[str, list[float]] | None:
+    if not (fit.model.removes_bias and fit.knows_bias):
+        return None
+    counts, edges = bias_histogram(fit)
+    return {"at": ((edges[1:] + edges[:-1]) / 2).tolist(), "count": counts.tolist()}
+
+
+def _score_counts(fit: Posterior) -> dict[str, list[float]] | None:
+    if not fit.bound.can_replicate(fit.draws):
+        return None
+    given, expected, low, high = score_counts(fit)
+    columns = {
+        "at": fit.reviews.cells.values,
+        "count": given,
+        "expected": expected,
+        "low": low,
+        "high": high,
+    }
+    return {name: values.tolist() for name, values in columns.items()}
+
+
+def _misfit(fit: Posterior, scores: dict[str, list[float]] | None) -> str:
+    """Only what lies outside the model's own ranges counts, so that chance alone says nothing."""
+    if scores is None:
+        return ""
+    given, low, high = (np.array(scores[name]) for name in ("count", "low", "high"))
+    share = np.abs(given - np.clip(given, low, high)).sum() / 2 / given.sum()
+    if share < PLAIN_MISFIT:
+        return ""
+    advice = " The model ordinal learns how the scale is used." * (fit.model.name != ORDINAL.name)
+    return (
+        "Reviewers use some scores far more often, or less, than this model expects. Treat the "
+        "chances and intervals as rough, and look at the scores themselves for papers near the cut."
+        + advice
     )
-
-
-def _rows(agenda: Agenda, digits: int) -> dict[str, Any]:
-    papers = agenda.papers
-    table = papers[[name for name in SHOWN if name in papers]].set_index("paper", drop=False)
-    # The moves of a paper with one review would be that reviewer's own bias.
-    moves = parts(agenda.fit)[MOVES][agenda.reviews.design.paper_load > 1]
-    table = table.join(moves).assign(scores=pd.Series(raw_scores(agenda.reviews)))
-    table = table.round(max(4, digits + 1)).astype(object)
-    return {"columns": list(table), "rows": table.where(table.notna(), None).to_numpy().tolist()}
-
-
-def _figures(agenda: Agenda) -> dict[str, str]:
-    fit = agenda.fit
-    figures = {"raw": _svg(lambda ax: plots.raw_against_calibrated(fit, ax=ax))}
-    if fit.model.removes_bias:
-        figures["biases"] = _svg(lambda ax: plots.bias_spread(fit, ax=ax))
-    if not fit.is_point:
-        figures["intervals"] = _svg(lambda ax: plots.intervals(agenda.papers, count=20, ax=ax))
-        figures["check"] = _svg(lambda ax: plots.predictive_check(fit, ax=ax))
-    return figures
-
-
-def _svg(draw: Callable[[Any], object]) -> str:
-    """Inline SVG with real text. It leaves pyplot and the user's settings alone."""
-    import matplotlib
-    import matplotlib.style
-    from matplotlib.figure import Figure
-
-    settings = {"svg.fonttype": "none", "svg.hashsalt": "reviewcal"}
-    text = io.StringIO()
-    with matplotlib.style.context(["default", settings]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser supplies the fonts
-        figure = Figure(figsize=(4.8, 3.9), layout="constrained")
-        draw(figure.subplots())
-        unsigned = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        figure.savefig(text, format="svg", metadata=unsigned)
-    svg = text.getvalue()
-    return re.sub(r' xmlns(:\w+)?="[^"]*"', "", svg[svg.index("<svg") :], count=2)

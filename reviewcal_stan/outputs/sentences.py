@@ -1,8 +1,13 @@
 """The results in a chair's words, for the report and the terminal. They name no reviewer."""
 
+import math
+from typing import Any
+
 import numpy as np
+import pandas as pd
 
 from ..decisions.agenda import Agenda
+from ..decisions.explanations import parts
 from ..posterior import Posterior
 from ..reviews import Reviews
 from ..support import count_of
@@ -10,12 +15,42 @@ from ..support import count_of
 NEXT_REVIEWS = 8
 
 
+def digits_of(reviews: Reviews) -> int:
+    """Decimals for a quality: two on a scale of ten."""
+    return max(0, 2 - math.floor(math.log10(reviews.scale.span / 1.5)))
+
+
+def shown(score: float, reviews: Reviews) -> str:
+    return np.format_float_positional(round(score, digits_of(reviews)) + 0.0, trim="-")
+
+
+def money(amount: float) -> str:
+    return f"{amount:,.2f}".removesuffix(".00")
+
+
+def percent(chance: float) -> str:
+    return "over 99%" if chance > 0.995 else "under 1%" if chance < 0.005 else f"{chance:.0%}"
+
+
+def moves(fit: Posterior) -> pd.DataFrame:
+    """`parts`, rounded so that they add up as shown; no moves where they would be one person's."""
+    split = parts(fit)
+    steps = split.drop(columns="quality").cumsum(axis=1).assign(shrinkage=split["quality"])
+    rounded = steps.round(digits_of(fit.reviews))
+    differences = rounded.diff(axis=1).round(digits_of(fit.reviews)).drop(columns="raw_mean") + 0.0
+    differences[(fit.reviews.design.paper_load == 1) | (not fit.knows_bias)] = np.nan
+    return differences.assign(raw_mean=rounded["raw_mean"], quality=rounded["shrinkage"])
+
+
 def raw_scores(reviews: Reviews) -> dict[str, str]:
     """Each paper's scores, best first, so that their order says nothing of who gave them."""
     design = reviews.design
     order = np.lexsort((-reviews.scale.sign * design.score, design.paper))
     grade = {value: name for name, value in reviews.source.grades.items()}
-    words = [grade.get(score) or f"{score:g}" for score in design.score[order].tolist()]
+    word = {
+        score: grade.get(score) or shown(score, reviews) for score in set(design.score.tolist())
+    }
+    words = [word[score] for score in design.score[order].tolist()]
     ends = design.first_review.tolist()
     return {
         paper: ", ".join(words[ends[i] : ends[i + 1]]) for i, paper in enumerate(reviews.paper_ids)
@@ -27,43 +62,79 @@ def top_paper(agenda: Agenda) -> str:
     best, reviews = agenda.papers.iloc[0], agenda.reviews
     lower = reviews.scale.lower_is_better
     scores = raw_scores(reviews)[best["paper"]].split(", ")
-    shown = ", ".join(scores) if len(scores) <= 12 else f"from {scores[0]} to {scores[-1]}"
+    text = ", ".join(scores) if len(scores) <= 12 else f"from {scores[0]} to {scores[-1]}"
     remedy = "without --lower-is-better" if lower else "with --lower-is-better"
     if reviews.source.grades:
         remedy = "with --grades in the other order"
     return (
         f"{'Lower' if lower else 'Higher'} scores count as better. The top paper is "
-        f"{best['paper']}, with raw scores {shown}. If those are poor scores, rerun {remedy}."
+        f"{best['paper']}, with raw scores {text}. If those are poor scores, rerun {remedy}."
     )
+
+
+def rule(decision: dict[str, Any], lower_is_better: bool) -> str:
+    """Such as "30 places and a quality above 6"."""
+    terms = [] if decision["places"] is None else [count_of(decision["places"], "place")]
+    if decision["budget"]:
+        terms.append(f"a budget of {money(decision['budget']['amount'])}")
+    if decision["threshold"] is not None:
+        terms.append(
+            f"a quality {'below' if lower_is_better else 'above'} {decision['threshold']:g}"
+        )
+    return " and ".join(terms)
 
 
 def cut(agenda: Agenda) -> list[str]:
     summary = agenda.summary
-    if not agenda.has_probabilities:
+    if not agenda.cut.pools:
         return []
-    tracks = ", ".join(f"{track} {places}" for track, places in summary["places_by_track"].items())
-    groups, (low, high) = summary["groups"], summary["discuss"]
-    lines = [
-        f"For {count_of(summary['places'], 'place')}{f' ({tracks})' if tracks else ''}: "
-        f"{groups['accept']:,} to accept, {groups['discuss']:,} to discuss "
-        f"(p_accept {low:g} to {high:g}) and {groups['reject']:,} to reject.",
-        f"Compared with raw means, the ranking changes who gets "
-        f"{count_of(summary['places_changed_from_raw_mean'], 'place')}.",
-    ]
-    if agenda.cut.decided:
+    terms, (low, high) = rule(summary, agenda.reviews.scale.lower_is_better), summary["discuss"]
+    lines = [f"For {terms}, the list has {count_of(summary['selected'], 'paper')}."]
+    if groups := summary["groups"]:
         lines.append(
-            "Already decided: {already_accepted} accepted, {already_rejected} rejected.".format(
-                **summary
+            f"By their chances, {groups['accept']:,} are clearly in and {groups['reject']:,} "
+            f"clearly out. That leaves {groups['discuss']:,} "
+            f"{'in doubt' if summary['lottery'] else 'to discuss'}, with a chance of {low:.0%} to "
+            f"{high:.0%}."
+        )
+    if spending := summary["budget"]:
+        lines.append(f"It spends {money(spending['spent'])}, and leaves {money(spending['left'])}.")
+    changed = summary["places_changed_from_raw_mean"]
+    lines.append(
+        f"Compared with raw means, the ranking changes who gets {count_of(changed, 'place')}."
+        if changed
+        else "Raw means would put the same papers above the cut."
+    )
+    if any(agenda.cut.decided):
+        text = "Already decided: {already_accepted} accepted, {already_rejected} rejected"
+        lines.append(
+            (text + ", {withdrawn} withdrawn" * bool(summary["withdrawn"]) + ".").format(**summary)
+        )
+    if lottery := summary["lottery"]:
+        won, entrants = (sum(draw[n] for draw in lottery["draws"]) for n in ("places", "entrants"))
+        lines.append(
+            f"The lottery drew {won:,} of {count_of(entrants, 'paper')}. The lottery's seed, "
+            f"{lottery['seed']}, fixed the draw; the fit's seed, {lottery['fit_seed']}, fixed who "
+            "entered."
+            if entrants
+            else "The lottery needed no draw."
+        )
+    return lines
+
+
+def tracks(agenda: Agenda) -> list[str]:
+    """A line for each track that has places or money of its own."""
+    summary, lines = agenda.summary, []
+    draws = {d["track"]: d for d in (summary["lottery"] or {"draws": []})["draws"]}
+    for pool in (pool for pool in agenda.cut.pools if pool.track is not None):
+        line = f"  Track {pool.track}: {agenda.selected[pool.listed].sum():,} selected"
+        if own := summary["budget_by_track"].get(pool.track):
+            line += ", spending {spent} of {amount} ({left} left)".format(
+                **{n: money(v) for n, v in own.items()}
             )
-        )
-    for draw in summary["lottery"]["draws"] if summary["lottery"] else ():
-        where = "Lottery" if draw["track"] is None else f"Lottery in track {draw['track']}"
-        lines.append(
-            f"{where}: {count_of(draw['places'], 'place')} drawn among "
-            f"{count_of(draw['entrants'], 'paper')}, with seed {summary['lottery']['seed']}."
-            if draw["entrants"]
-            else f"{where}: no draw is needed."
-        )
+        if (draw := draws.get(pool.track)) and draw["entrants"]:
+            line += f"; the lottery drew {draw['places']:,} of {draw['entrants']:,}"
+        lines.append(line + ".")
     return lines
 
 
@@ -85,3 +156,11 @@ def convergence(fit: Posterior) -> str:
         f"draws agree (largest R-hat {figures.quality_max_rhat:.3f}), and each quality rests on "
         f"at least {figures.quality_min_ess_bulk:,.0f} effective draws."
     )
+
+
+def spreads(summary: dict[str, Any]) -> str:
+    names = {"paper_sd": "papers", "bias_sd": "reviewer bias", "noise_sd": "noise"}
+    known = (
+        f"{word} {summary[key]:.3g}" for key, word in names.items() if summary[key] is not None
+    )
+    return f"Standard deviations: {', '.join(known)}."

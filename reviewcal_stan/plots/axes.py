@@ -36,4 +36,4 @@ def literal(text: str, most: int = 18) -> str:
 
 
 def name_of(fit: Posterior) -> str:
-    return fit.provenance.model + (" (MAP)" if fit.provenance.method == "map" else "")
+    return literal(fit.provenance.model, 40) + (" (MAP)" if fit.provenance.method == "map" else "")

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from ..decisions.explanations import mean_bias, parts
+from ..decisions.explanations import bias_histogram, parts
 from ..decisions.orders import ranking_distance
-from ..decisions.ranks import describe
-from ..models.base import BoundBayesian
+from ..evaluation.predictive import score_counts
 from ..posterior import Posterior
 from ..reviews import Reviews
-from ..sampling.draws import blocks, pooled, shape_of, thinned
+from ..sampling.draws import pooled
 from ..support import InputError
 from .axes import BLUE, GROUP_COLOURS, ORANGE, diagonal, literal, name_of, prepared
 
@@ -22,17 +21,40 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MOST_POINTS = 2000
-REPLICATES = 100
 
 
 def intervals(papers: pd.DataFrame, *, count: int = 30, ax: Axes | None = None) -> Axes:
-    """90% intervals of quality for the papers nearest the cut, from `fit.papers(accept)`."""
-    ax = prepared(ax, "Quality, with its 90% interval", "")
-    papers = papers.dropna(subset="quality")
+    """90% intervals of quality for the papers nearest the cut, each with its chance of acceptance.
+
+    Parameters
+    ----------
+    papers : DataFrame
+        From `Fit.papers`. Where tracks have places of their own, pass the rows of one track: the
+        cut is drawn only if it falls in one place.
+    count : int
+        How many papers to show.
+    ax : Axes, optional
+        To draw on; by default new ones.
+
+    Examples
+    --------
+    >>> rc.plots.intervals(fit.papers(30)).get_ylabel()
+    'Paper, and its chance of acceptance'
+    """
+    papers = papers.dropna(subset="quality").sort_values("rank", kind="stable")
+    better = "lower" if papers["quality"].iloc[0] < papers["quality"].iloc[-1] else "higher"
+    label = "Paper, and its chance of acceptance" if papers["p_accept"].notna().any() else "Paper"
+    ax = prepared(ax, f"Quality ({better} is better), with its 90% interval", label)
     if "decided" in papers:
         papers = papers[papers["decided"] == ""]
     doubt = (papers["p_accept"] - 0.5).abs().fillna(0)
-    shown = papers.loc[doubt.nsmallest(count).index].sort_values("rank").reset_index()
+    shown = (
+        papers.loc[doubt.nsmallest(count).index].sort_values("rank", kind="stable").reset_index()
+    )
+    if "selected" in shown and shown["selected"].is_monotonic_decreasing:
+        ax.axhline(
+            shown["selected"].sum() - 0.5, color="black", linestyle="--", linewidth=1, label="cut"
+        )
     for group, rows in shown.groupby("group", sort=False):
         colour = GROUP_COLOURS[str(group)]
         ax.hlines(rows.index, rows["quality_low"], rows["quality_high"], colour)
@@ -49,7 +71,7 @@ def intervals(papers: pd.DataFrame, *, count: int = 30, ax: Axes | None = None) 
     ax.legend(
         loc="lower left",
         bbox_to_anchor=(0, 1),
-        ncols=4,
+        ncols=5,
         frameon=False,
         fontsize="small",
         columnspacing=0.8,
@@ -63,14 +85,34 @@ def intervals(papers: pd.DataFrame, *, count: int = 30, ax: Axes | None = None) 
 def quality_posteriors(
     fit: Posterior, papers: Sequence[str] | None = None, *, ax: Axes | None = None
 ) -> Axes:
-    """Posterior densities of quality; by default of five papers from worst to best."""
+    """Posterior densities of quality; by default of five papers from worst to best.
+
+    Parameters
+    ----------
+    fit : Fit
+        From `fit` or `load`.
+    papers : list of str, optional
+        Their ids.
+    ax : Axes, optional
+        To draw on; by default new ones.
+    """
     return _posteriors(fit, "quality", fit.reviews.paper_ids, papers, ax)
 
 
 def bias_posteriors(
     fit: Posterior, reviewers: Sequence[str] | None = None, *, ax: Axes | None = None
 ) -> Axes:
-    """Posterior densities of bias. Only reviewers that you ask for by id are named."""
+    """Posterior densities of bias. Only reviewers that you ask for by id are named.
+
+    Parameters
+    ----------
+    fit : Fit
+        From `fit` or `load`.
+    reviewers : list of str, optional
+        Their ids; by default five, unnamed, from lowest to highest.
+    ax : Axes, optional
+        To draw on; by default new ones.
+    """
     return _posteriors(fit, "bias", fit.reviews.reviewer_ids, reviewers, ax)
 
 
@@ -79,9 +121,9 @@ def _posteriors(
 ) -> Axes:
     from scipy.stats import gaussian_kde
 
-    draws = pooled(fit.draws[name])
-    if not draws.any() or fit.is_point:
+    if name not in fit.draws or not fit.draws[name].any() or fit.is_point:
         raise InputError(f"This fit has no posterior of {name} to draw.")
+    draws = pooled(fit.draws[name])
     if chosen is None:
         at = np.unique(np.linspace(0, len(ids) - 1, 5).round().astype(int))
         columns = np.argsort(draws.mean(axis=0))[at]
@@ -99,7 +141,15 @@ def _posteriors(
 
 
 def raw_against_calibrated(fit: Posterior, *, ax: Axes | None = None) -> Axes:
-    """Each paper's quality against its raw mean; an even sample if there are thousands."""
+    """Each paper's quality against its raw mean; an even sample if there are thousands.
+
+    Parameters
+    ----------
+    fit : Fit
+        From `fit` or `load`.
+    ax : Axes, optional
+        To draw on; by default new ones.
+    """
     ax = prepared(ax, "Raw mean score", "Calibrated quality", fit)
     table = parts(fit).sort_values("quality")
     table = table.iloc[:: -(-len(table) // MOST_POINTS)]
@@ -109,18 +159,35 @@ def raw_against_calibrated(fit: Posterior, *, ax: Axes | None = None) -> Axes:
 
 
 def bias_spread(fit: Posterior, *, ax: Axes | None = None) -> Axes:
-    """A histogram of the reviewers' estimated biases."""
+    """A histogram of the reviewers' estimated biases.
+
+    Parameters
+    ----------
+    fit : Fit
+        From `fit` or `load`.
+    ax : Axes, optional
+        To draw on; by default new ones.
+    """
+    if not fit.knows_bias:
+        raise InputError("This fit has no biases to draw.")
     side = "left" if fit.reviews.scale.lower_is_better else "right"
     ax = prepared(ax, f"Estimated bias (generous to the {side})", "Reviewers", fit)
-    bias = mean_bias(fit)
-    reach = max(float(np.abs(bias).max()), fit.reviews.scale.span / 20)
-    ax.hist(bias, bins=15, range=(-reach, reach), color=BLUE, edgecolor="white")
+    counts, edges = bias_histogram(fit)
+    ax.bar(edges[:-1], counts, np.diff(edges), align="edge", color=BLUE, edgecolor="white")
     ax.yaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
     return ax
 
 
 def score_histogram(reviews: Reviews, *, ax: Axes | None = None) -> Axes:
-    """How often each score was given."""
+    """How often each score was given.
+
+    Parameters
+    ----------
+    reviews : Reviews
+        From `read_reviews`.
+    ax : Axes, optional
+        To draw on; by default new ones.
+    """
     ax = prepared(ax, "Score", "Reviews")
     cells = reviews.cells
     counts = np.bincount(cells.index(reviews.design.score), minlength=len(cells))
@@ -130,19 +197,17 @@ def score_histogram(reviews: Reviews, *, ax: Axes | None = None) -> Axes:
 
 
 def predictive_check(fit: Posterior, *, ax: Axes | None = None) -> Axes:
-    """How often each score was given, beside the 90% range in scores that the fit generates."""
-    bound, cells = fit.bound, fit.reviews.cells
-    if fit.is_point or not isinstance(bound, BoundBayesian):
-        raise InputError("A point estimate generates no scores. Fit by nuts or gibbs.")
+    """How often each score was given, beside the 90% range in scores that the fit generates.
+
+    Parameters
+    ----------
+    fit : Fit
+        From `fit` or `load`.
+    ax : Axes, optional
+        To draw on; by default new ones.
+    """
+    cells, (_, mean, low, high) = fit.reviews.cells, score_counts(fit)
     ax = score_histogram(fit.reviews, ax=prepared(ax, "", "", fit))
-    rng = np.random.default_rng(fit.provenance.seed)
-    draws = thinned(fit.draws, max(1, REPLICATES // shape_of(fit.draws)[0]))
-    counts = [
-        np.bincount(cells.index(scores), minlength=len(cells))
-        for block in blocks(draws, len(bound.raw))
-        for scores in bound.predict(block, bound.raw).sample(rng)
-    ]
-    mean, _, low, high = describe(np.array(counts), 0.05, 0.95)
     ax.vlines(cells.values, low, high, ORANGE)
     ax.plot(cells.values, mean, "o", color=ORANGE, markersize=4, label="expected by the model")
     ax.set_ylim(0, 1.15 * ax.get_ylim()[1])
@@ -151,21 +216,52 @@ def predictive_check(fit: Posterior, *, ax: Axes | None = None) -> Axes:
 
 
 def ranking_distances(
-    fits: Iterable[Posterior], baseline: Posterior, *, ax: Axes | None = None
+    fits: Iterable[Posterior] | Mapping[str, Posterior],
+    baseline: Posterior,
+    *,
+    ax: Axes | None = None,
 ) -> Axes:
-    """How many of each fit's top k are not in the baseline's (Ge et al., Figure 1)."""
-    fits = list(fits)
-    ax = prepared(ax, "k", f"Top-k papers not in the top k of {name_of(baseline)}", baseline, *fits)
-    for fit in fits:
+    """How many of each fit's top k are not in the baseline's (Ge et al., Figure 1).
+
+    Parameters
+    ----------
+    fits : list or mapping
+        The fits, or a mapping from your own labels to them.
+    baseline : Fit
+        Of the same papers.
+    ax : Axes, optional
+        To draw on; by default new ones.
+    """
+    named = list(fits.items()) if isinstance(fits, Mapping) else [(name_of(f), f) for f in fits]
+    label = f"Top-k papers not in the top k of {name_of(baseline)}"
+    ax = prepared(ax, "k", label, baseline, *(fit for _, fit in named))
+    for name, fit in named:
         distance = ranking_distance(fit, baseline)
-        ax.plot(distance.index, distance, linewidth=1, label=name_of(fit))
+        ax.plot(distance.index, distance, linewidth=1, label=name)
     ax.legend(frameon=False, fontsize="small", loc="upper left", bbox_to_anchor=(1, 1))
     return ax
 
 
-def quality_against(fit: Posterior, baseline: Posterior, *, ax: Axes | None = None) -> Axes:
-    """One fit's qualities against another's (Ge et al., Figure 2)."""
-    ax = prepared(ax, name_of(baseline), name_of(fit), fit, baseline)
+def quality_against(
+    fit: Posterior,
+    baseline: Posterior,
+    *,
+    labels: tuple[str, str] | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """One fit's qualities against another's (Ge et al., Figure 2).
+
+    Parameters
+    ----------
+    fit, baseline : Fit
+        Drawn upwards and across.
+    labels : pair of str, optional
+        For those two; by default their models' names.
+    ax : Axes, optional
+        To draw on; by default new ones.
+    """
+    upwards, across = labels or (name_of(fit), name_of(baseline))
+    ax = prepared(ax, across, upwards, fit, baseline)
     x, y = parts(baseline)["quality"].align(parts(fit)["quality"], join="inner")
     ax.plot(x, y, ".", color=BLUE, alpha=0.4, markersize=4)
     diagonal(ax, x.mean())

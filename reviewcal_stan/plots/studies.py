@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,11 +14,16 @@ from ..models.baselines import MEAN
 from ..models.gaussian.jensen import JENSEN
 from ..posterior import Posterior
 from ..support import InputError
-from .axes import BLUE, GREEN, GREY, diagonal, name_of, prepared
+from .axes import BLUE, GREEN, GREY, diagonal, literal, name_of, prepared
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+UNITS = {
+    "npll_mass": "log probability a review",
+    "npll": "log density a review",
+    "rmse": "points of RMSE",
+}
 MEASURES = {
     "correlation": "Correlation with true quality",
     "top_found": "Share of the top 40% found",
@@ -27,21 +33,47 @@ MEASURES = {
 }
 
 
-def comparison(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
-    """Each model's gap from the best in the table of `compare`, with two standard errors."""
-    measure = table["compared_by"].iloc[0]
-    rows = table[table["compared_by"] == measure].reset_index()
-    unit = "log probability" if measure == "mass" else measure
-    ax = prepared(ax, f"Behind the best, in {unit} a review", "")
-    ax.errorbar(rows["difference"], rows.index, xerr=2 * rows["difference_se"], fmt="o", color=BLUE)
+def comparison(table: pd.DataFrame, *, measure: str | None = None, ax: Axes | None = None) -> Axes:
+    """How far each model is behind the best, with bars of two standard errors.
+
+    Parameters
+    ----------
+    table : DataFrame
+        From `compare`.
+    measure : {"npll_mass", "npll", "rmse"}, optional
+        By default the first that the best model has. Every model has "rmse".
+    ax : Axes, optional
+        To draw on; by default new ones.
+    """
+    measure = measure or next(name for name in UNITS if table[f"{name}_test"].notna().iloc[0])
+    if measure not in UNITS:
+        raise InputError(f"The measure is one of: {', '.join(UNITS)}.")
+    rows = table.sort_values(f"{measure}_test", kind="stable").reset_index()
+    ax = prepared(
+        ax, f"Behind the best, in {UNITS[measure]}\n(bars: two standard errors either way)", ""
+    )
+    behind, error = rows[f"{measure}_behind"], rows[f"{measure}_behind_se"]
+    ax.errorbar(behind, rows.index, xerr=2 * error, fmt="o", color=BLUE)
     ax.axvline(0, color=GREY, linewidth=0.8)
-    ax.set_yticks(rows.index, rows["model"] + np.where(rows["converged"], "", " (NOT CONVERGED)"))
+    for row in rows.index[behind.isna()]:
+        ax.text(0, row, '  has none: see measure="rmse"', color=GREY, va="center", fontsize="small")
+    names = rows["model"].map(partial(literal, most=40))
+    names += np.where(rows["model"].duplicated(keep=False), ":" + rows["method"], "")
+    ax.set_yticks(rows.index, names + np.where(rows["converged"], "", " (NOT CONVERGED)"))
     ax.set_ylim(len(rows) - 0.5, -0.5)
     return ax
 
 
 def jensen_model(panel: str, *, ax: Axes | None = None) -> Axes:
-    """Jensen's Figure 1: the density of a "review", of a "reviewer"'s scores, or of "precision"."""
+    """Jensen's Figure 1: the density of a "review", of a "reviewer"'s scores, or of "precision".
+
+    Parameters
+    ----------
+    panel : {"review", "reviewer", "precision"}
+        Which to draw.
+    ax : Axes, optional
+        To draw on; by default new ones.
+    """
     from scipy import stats
 
     if panel == "precision":
@@ -67,9 +99,28 @@ def _scatter(ax: Axes, x: np.ndarray, y: np.ndarray, name: str) -> Axes:
 
 
 def recovery(
-    fit: Posterior, simulation: Simulation, of: str = "quality", *, ax: Axes | None = None
+    fit: Posterior,
+    simulation: Simulation,
+    of: str = "quality",
+    *,
+    label: str | None = None,
+    ax: Axes | None = None,
 ) -> Axes:
-    """Estimated against true "quality" or "bias" (Jensen, Figure 2)."""
+    """Estimated against true "quality" or "bias" (Jensen, Figure 2).
+
+    Parameters
+    ----------
+    fit : Fit
+        From `fit` or `load`.
+    simulation : Simulation
+        What the fit was fitted to.
+    of : {"quality", "bias"}
+        Which to draw.
+    label : str, optional
+        For the legend.
+    ax : Axes, optional
+        To draw on; by default new ones.
+    """
     if of == "quality":
         truth = simulation.truth.set_index("paper").loc[fit.reviews.paper_ids, "quality"]
         estimate = parts(fit)["quality"].to_numpy()
@@ -82,19 +133,43 @@ def recovery(
         raise InputError(f'of is "quality" or "bias", not "{of}".')
     ax = prepared(ax, f"True {of}", f"Estimated {of}", fit)
     diagonal(ax, truth.mean())
-    return _scatter(ax, truth.to_numpy(), estimate, name_of(fit))
+    return _scatter(ax, truth.to_numpy(), estimate, label or name_of(fit))
 
 
 def bias_against_assignment(
-    fit: Posterior, simulation: Simulation, *, ax: Axes | None = None
+    fit: Posterior, simulation: Simulation, *, label: str | None = None, ax: Axes | None = None
 ) -> Axes:
-    """Estimated bias against the true quality of the reviewer's papers (Jensen, Figure 4)."""
+    """Estimated bias against the true quality of the reviewer's papers (Jensen, Figure 4).
+
+    Parameters
+    ----------
+    fit : Fit
+        From `fit` or `load`.
+    simulation : Simulation
+        What the fit was fitted to.
+    label : str, optional
+        For the legend.
+    ax : Axes, optional
+        To draw on; by default new ones.
+    """
     ax = prepared(ax, "Mean true quality of the reviewer's papers", "Estimated bias", fit)
-    return _scatter(ax, assigned_quality(simulation, fit.reviews), mean_bias(fit), name_of(fit))
+    return _scatter(
+        ax, assigned_quality(simulation, fit.reviews), mean_bias(fit), label or name_of(fit)
+    )
 
 
 def study_curves(study: pd.DataFrame, measure: str, *, ax: Axes | None = None) -> Axes:
-    """A column of `jensen_study` against the spread of biases: mean and sd (Figures 3 and 5a)."""
+    """A column of `jensen_study` against the spread of biases: mean and sd (Figures 3 and 5a).
+
+    Parameters
+    ----------
+    study : DataFrame
+        From `jensen_study`.
+    measure : str
+        One of its columns, such as "correlation".
+    ax : Axes, optional
+        To draw on; by default new ones.
+    """
     if measure not in MEASURES or measure not in study:
         raise InputError(f"The measure is one of: {', '.join(m for m in MEASURES if m in study)}.")
     ax = prepared(ax, "True standard deviation of biases", MEASURES[measure])
@@ -112,7 +187,17 @@ def study_curves(study: pd.DataFrame, measure: str, *, ax: Axes | None = None) -
 def error_against_truth(
     study: pd.DataFrame, leave: str = "review", *, ax: Axes | None = None
 ) -> Axes:
-    """Each model's gain over the mean in r², against that in held-out error (Figures 5b and 5c)."""
+    """Each model's gain over the mean in r², against that in held-out error (Figures 5b and 5c).
+
+    Parameters
+    ----------
+    study : DataFrame
+        From `jensen_study`.
+    leave : {"review", "reviewer"}
+        Which held-out error.
+    ax : Axes, optional
+        To draw on; by default new ones.
+    """
     if (measure := f"{leave}_error") not in study:
         raise InputError('This needs a study run with held_out, and leave "review" or "reviewer".')
     ax = prepared(ax, f"Fall in error, a {leave} left out", "Rise in r² with true quality")
@@ -127,7 +212,17 @@ def error_against_truth(
 
 
 def reliability(study: pd.DataFrame, *, label: str | None = None, ax: Axes | None = None) -> Axes:
-    """How often papers were truly among the best, against `p_accept`, from `reliability_study`."""
+    """How often papers were truly among the best, against `p_accept`, from `reliability_study`.
+
+    Parameters
+    ----------
+    study : DataFrame
+        From `reliability_study`.
+    label : str, optional
+        For the legend.
+    ax : Axes, optional
+        To draw on; by default new ones.
+    """
     ax = prepared(ax, "Mean p_accept, in bins of width 0.1", "Share truly among the best")
     bins = reliability_bins(study)
     diagonal(ax, 0)
@@ -139,7 +234,15 @@ def reliability(study: pd.DataFrame, *, label: str | None = None, ax: Axes | Non
 
 
 def sbc_ranks(ranks: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
-    """How far each column of `sbc_study` is from uniform, in a 99% Kolmogorov band."""
+    """How far each column of `sbc_study` is from uniform, in a 99% Kolmogorov band.
+
+    Parameters
+    ----------
+    ranks : DataFrame
+        From `sbc_study`.
+    ax : Axes, optional
+        To draw on; by default new ones.
+    """
     from scipy.stats import kstwo
 
     ax = prepared(ax, "Rank of the true value among the draws", "Observed less uniform share")

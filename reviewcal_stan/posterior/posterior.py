@@ -1,13 +1,16 @@
 """`Posterior`: the reviews, the draws, the estimates and the provenance of one fit."""
 
+import math
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
-from ..models import model_named
+from ..models import MODELS
 from ..models.base import POINT_METHODS, BoundModel, Estimates, Model
+from ..models.own import recorded
 from ..reviews import Reviews
 from ..sampling.draws import Draws
+from ..sampling.parameters import BIAS
 from .provenance import Provenance
 
 
@@ -23,11 +26,17 @@ class Posterior:
 
     @cached_property
     def model(self) -> Model:
-        return model_named(self.provenance.model).under(self.provenance.priors)
+        name = self.provenance.model  # never a path to follow: a saved fit runs nothing
+        return MODELS[name].under(self.provenance.priors) if name in MODELS else recorded(name)
 
     @cached_property
     def bound(self) -> BoundModel:
         return self.model.bind(self.reviews.design, self.reviews.scale, self.reviews.cells)
+
+    @property
+    def knows_bias(self) -> bool:
+        """False for a user's model that returns none."""
+        return BIAS.name in self.draws
 
     @property
     def is_point(self) -> bool:
@@ -47,16 +56,18 @@ class Posterior:
         record, reviews = self.provenance.as_json(), self.reviews
         settings = ("model", "method", "seed", "chains", "draws")
         scales = ("paper_sd", "bias_sd", "noise_sd")
+        means = {name: float(v.mean()) for name, v in self.draws.items() if v.ndim == 2}
+        means = {name: mean for name, mean in means.items() if math.isfinite(mean)}
         return {
             "n_papers": reviews.n_papers,
             "n_reviewers": reviews.n_reviewers,
             "n_reviews": reviews.n_reviews,
             **{name: record[name] for name in settings},
-            **{name: float(self.draws[name].mean()) for name in scales},
+            **{name: means.get(name) for name in scales},
             "converged": not self.failure,
             "sampling_seconds": record["sampling_seconds"],
             "diagnostics": record["diagnostics"],
-            "parameters": {n: float(v.mean()) for n, v in self.draws.items() if v.ndim == 2},
+            "parameters": means,
             "bias_check": record["bias_check"],
             "piles_differ": record["piles_differ"],
             "warnings": [*filter(None, [self.failure]), *record["warnings"]],

@@ -13,7 +13,7 @@ import xarray as xr
 from ..models.base import Estimates
 from ..reviews import Reviews, Scale, Source
 from ..sampling.draws import Draws, shape_of
-from ..support import InputError
+from ..support import FloatArray, InputError
 from ..support.fileset import Writer, write_new
 from .posterior import Posterior
 from .provenance import Provenance
@@ -23,23 +23,26 @@ FORMAT_KEY = "reviewcal_format"
 RECORD_KEY = "reviewcal"
 
 
-def draws_dataset(draws: Draws, dimension: Callable[[str], str] = lambda _: "review") -> xr.Dataset:
+def draws_dataset(
+    draws: Draws, dimensions: Callable[[str, FloatArray], tuple[str, ...]] | None = None
+) -> xr.Dataset:
+    """Without `dimensions`, a variable is one number or has one for each review."""
     chains, count = shape_of(draws)
     variables = {
-        name: (("chain", "draw", dimension(name))[: values.ndim], values)
-        for name, values in draws.items()
+        name: (("chain", "draw", *(dimensions(name, v) if dimensions else ["review"]))[: v.ndim], v)
+        for name, v in draws.items()
     }
     return xr.Dataset(variables, {"chain": np.arange(chains), "draw": np.arange(count)})
 
 
 def sampled_groups(fit: Posterior, draws: Draws, stats: Draws) -> dict[str, xr.Dataset]:
     """ArviZ's `posterior` and `sample_stats` groups."""
-    posterior = draws_dataset(draws, lambda name: fit.model.variables[name].dimension)
-    groups = {"posterior": _with_ids(posterior, fit.reviews)}
+    posterior = draws_dataset(draws, fit.bound.dimensions)
+    groups = {"posterior": with_ids(posterior, fit.reviews)}
     return groups | ({"sample_stats": draws_dataset(stats)} if stats else {})
 
 
-def _with_ids(dataset: xr.Dataset, reviews: Reviews) -> xr.Dataset:
+def with_ids(dataset: xr.Dataset, reviews: Reviews) -> xr.Dataset:
     ids = {"paper": reviews.paper_ids, "reviewer": reviews.reviewer_ids}
     return dataset.assign_coords({n: _text(v) for n, v in ids.items() if n in dataset.dims})
 
@@ -62,7 +65,7 @@ def to_tree(fit: Posterior) -> xr.DataTree:
     groups = sampled_groups(fit, fit.draws, fit.sampler_stats)
     groups |= {
         "constant_data": xr.Dataset(data),
-        "estimates": _with_ids(xr.Dataset(means), reviews),
+        "estimates": with_ids(xr.Dataset(means), reviews),
     }
     tree = xr.DataTree.from_dict(groups)
     record = {"scale": asdict(reviews.scale), "source": asdict(reviews.source)}
@@ -72,9 +75,18 @@ def to_tree(fit: Posterior) -> xr.DataTree:
 
 
 def from_tree(tree: xr.DataTree) -> Posterior:
+    if not isinstance(tree, xr.DataTree) or RECORD_KEY not in tree.attrs:
+        raise InputError(
+            "This is not the tree of one of our fits. For draws from elsewhere, use "
+            "from_draws(reviews, quality)."
+        )
     record = json.loads(tree.attrs[RECORD_KEY])
     if tree.attrs[FORMAT_KEY] == 1:
         record["piles_differ"] = None
+        # That advice now comes with the cut, and only where it applies.
+        record["warnings"] = [
+            w.removesuffix(" Consider places per track.") for w in record["warnings"]
+        ]
     return Posterior(
         _reviews(tree, record),
         _arrays(tree, "posterior"),
@@ -92,7 +104,7 @@ def _reviews(tree: xr.DataTree, record: dict[str, Any]) -> Reviews:
     data = _arrays(tree, "constant_data")
     table = pd.DataFrame({name: data[name] for name in ("score", "confidence")})
     for side in ("paper", "reviewer"):
-        table[side] = tree["posterior"][side].to_numpy().astype(object)[data[f"{side}_index"]]
+        table[side] = tree["estimates"][side].to_numpy().astype(object)[data[f"{side}_index"]]
     listed = {n.removeprefix("listed_"): v for n, v in data.items() if n.startswith("listed_")}
     source = record["source"] | {n: tuple(record["source"][n]) for n in ("notes", "private_notes")}
     papers = pd.DataFrame(listed).set_index("paper")

@@ -72,6 +72,11 @@ def read_reviews(
     ------
     InputError
         If the input is unusable, or could be read in two ways.
+
+    Examples
+    --------
+    >>> rc.read_reviews(rc.example().to_frame(), scale="1:10").n_reviewers
+    45
     """
     if format is not None and format.lower() not in FORMATS:
         raise InputError(f'There is no format "{format}". Choose from {", ".join(FORMATS)}.')

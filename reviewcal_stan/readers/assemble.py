@@ -13,8 +13,9 @@ from .layouts.direction import check_direction, check_header
 from .layouts.extract import Extract
 from .layouts.remarks import find_remarks
 from .options import Options, grade_key
-from .tables import listing, quoted
+from .tables import TextArray, each, listing, quoted, trim
 from .tables.ids import PLACEHOLDERS, Ids, look_alikes, read_ids, tidy_id
+from .tables.money import is_amount
 from .tables.values import MARKERS, Numbers, parse_numbers
 
 CONFIDENCE_GRADES = (
@@ -82,6 +83,7 @@ def assemble(extract: Extract, options: Options, name: str, sha256: str) -> Revi
         {grade: float(rank) for rank, grade in enumerate(grades, start=1)},
         tuple(extract.notes),
         tuple(extract.private_notes),
+        _amounts(paper, extract.others),
     )
     return Reviews(table, scale, papers, source)
 
@@ -182,6 +184,25 @@ def _stray_score_notes(scores: FloatArray) -> list[str]:
         for stray, others in ((distinct[0], distinct[1:]), (distinct[-1], distinct[:-1]))
         if np.abs(others - stray).min() > np.ptp(others)
     ]
+
+
+def _amounts(paper: Ids, columns: dict[str, TextArray]) -> dict[str, dict[str, str]]:
+    """The columns that may hold a paper's cost, kept as text until --cost asks for one."""
+
+    def by_paper(cells: TextArray, rows: slice) -> pd.DataFrame:
+        pairs = pd.DataFrame({"paper": paper.codes[rows], "text": each(cells[rows], trim)})
+        return pairs[pairs["text"] != ""].drop_duplicates()
+
+    amounts: dict[str, dict[str, str]] = {}
+    for header, cells in columns.items():
+        sample = by_paper(cells, slice(1000))
+        numeric = len(sample) and sample["text"].map(is_amount).mean() > 0.5
+        if header and numeric and sample["paper"].duplicated().mean() < 0.25:
+            own = amounts[header] = {}
+            for code, text in by_paper(cells, slice(None)).sort_values("text").to_numpy().tolist():
+                label = paper.labels[code]
+                own[label] = f"{own[label]} and {text}" if label in own else text
+    return amounts
 
 
 def _one_line(text: str) -> str:

@@ -9,17 +9,19 @@ import pandas as pd
 
 from ..support import InputError
 from .layouts.columns import guess
+from .layouts.statuses import is_gone
 from .tables import Document, Sheet, Table, key, open_document, quoted
 from .tables.headers import roles_in
 from .tables.ids import tidy_id
 
+_UNDECIDED = ("undecided", "unspecified", "nodecision", "submitted", "pending")
 _WORDS = {"accept": True, "accepted": True, "reject": False, "rejected": False}
 
 
 def read_decisions(
     source: str | os.PathLike[str] | pd.DataFrame | Mapping[Any, Any],
-) -> dict[str, bool]:
-    """Paper id -> whether it is accepted. A paper with an empty decision is left out.
+) -> dict[str, bool | None]:
+    """Paper id -> whether it is accepted, or None if withdrawn. An undecided paper is left out.
 
     `source` is a path or a DataFrame with the columns `paper` and `decision` (or `decided`, as in
     papers.csv), or a mapping.
@@ -36,18 +38,20 @@ def read_decisions(
         words = {**_WORDS, "true": True, "false": False}
 
     papers = table.column(guess(table, "paper", range(len(table.header))))
-    decisions: dict[str, bool] = {}
+    decisions: dict[str, bool | None] = {}
     first_row: dict[str, int] = {}
-    columns = [table.named("decision"), table.named("decided")]
-    if table.find("decision") is not None and not words.keys() & set(map(str.casefold, columns[1])):
+    columns = [table.named("decision", "decided", "status"), table.named("decided")]
+    if not {*words, "withdrawn"} & set(map(str.casefold, columns[1])):
         columns.pop()  # it says when, or whether, the decision was made
     for row, said in chain.from_iterable(map(enumerate, columns)):
-        if not said:
+        if not said or key(said) in _UNDECIDED:
             continue
         paper, accepted = tidy_id(papers[row]), words.get(said.casefold())
-        if accepted is None:
+        if accepted is None and is_gone(said):
+            accepted = False if "reject" in said.casefold() else None
+        elif accepted is None:
             raise InputError(
-                f"{table.place(row)}: decision {quoted(said)} is neither accept nor reject. "
+                f"{table.place(row)}: decision {quoted(said)} is not accept, reject or withdrawn. "
                 "Write one of those, or leave the cell empty for a paper that is undecided."
             )
         if not paper:
@@ -55,8 +59,9 @@ def read_decisions(
         first_row.setdefault(paper, row)
         if decisions.setdefault(paper, accepted) != accepted:
             raise InputError(
-                f"{table.place(row)}: paper {quoted(paper)} is both accepted and rejected; see "
-                f"also {table.unit} {table.numbers[first_row[paper]]}. Keep one decision."
+                f"{table.place(row)}: paper {quoted(paper)} is both accepted and rejected, or "
+                f"withdrawn; see also {table.unit} {table.numbers[first_row[paper]]}. Keep one "
+                "decision."
             )
     return decisions
 
@@ -64,7 +69,10 @@ def read_decisions(
 def _table(document: Document) -> Table:
     def fits(row: list[str]) -> bool:
         keys = list(map(key, row))
-        return "paper" in roles_in(row) and max(map(keys.count, ("decision", "decided"))) == 1
+        return (
+            "paper" in roles_in(row)
+            and max(map(keys.count, ("decision", "decided", "status"))) == 1
+        )
 
     found = document.with_header(fits)
     if len(found) != 1:

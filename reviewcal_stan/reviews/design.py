@@ -98,9 +98,17 @@ class Design:
 
     def part(self, rows: BoolArray | IntArray) -> Design:
         """Some of the reviews, with the same numbers for papers and reviewers."""
-        columns = (self.paper, self.reviewer, self.score, self.confidence)
-        paper, reviewer, score, confidence = (column[rows] for column in columns)
+        paper, reviewer, score, confidence = (column[rows] for column in self._columns)
         return Design(paper, reviewer, score, confidence, self.n_papers, self.n_reviewers)
+
+    def joined(self, more: Design) -> Design:
+        """These reviews and then those, which are no longer sorted by paper."""
+        paper, reviewer, score, confidence = map(np.append, self._columns, more._columns)
+        return Design(paper, reviewer, score, confidence, self.n_papers, self.n_reviewers)
+
+    @property
+    def _columns(self) -> tuple[FloatArray, ...]:
+        return self.paper, self.reviewer, self.score, self.confidence
 
     def split(self, held_out: BoolArray) -> tuple[Design, Design]:
         """Training and test reviews, which number papers and reviewers alike.

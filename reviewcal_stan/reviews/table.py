@@ -27,6 +27,7 @@ class Source:
     grades: dict[str, float] = field(default_factory=dict)  # grade -> the number it became
     notes: tuple[str, ...] = ()
     private_notes: tuple[str, ...] = ()
+    amounts: dict[str, dict[str, str]] = field(default_factory=dict)  # column -> paper -> its text
 
 
 class Reviews:

@@ -8,6 +8,8 @@ import math
 from dataclasses import dataclass, field
 
 import numpy as np
+from scipy import fft
+from scipy.special import ndtri
 
 from ..support import FloatArray, IntArray
 from .draws import Draws
@@ -62,6 +64,34 @@ def ess_and_rhat(values: FloatArray) -> tuple[FloatArray, FloatArray]:
     return np.nan_to_num(ess, nan=0.0), np.nan_to_num(rhat, nan=99.0, posinf=99.0)
 
 
+def all_at_once(values: FloatArray) -> tuple[FloatArray, FloatArray]:
+    """The same two figures for many items together, to find the few that ArviZ must judge."""
+    if len(values) == 1:
+        values = values[:, : values.shape[1] // 2 * 2].reshape(2, -1, values.shape[2])
+    half, items = values.shape[1] // 2, values.shape[2]
+    flat = np.concatenate([values[:, :half], values[:, -half:]]).reshape(-1, items).T.copy()
+    count = flat.shape[1]
+    normal_scores = ndtri((np.arange(count) + 0.625) / (count + 0.25)).astype(np.float32)
+
+    def by_rank(each: FloatArray) -> tuple[FloatArray, FloatArray, FloatArray]:
+        """Centred halves of chains (item, half, draw), their variance, and the pooled variance."""
+        z: FloatArray = np.empty(each.shape, np.float32)
+        np.put_along_axis(z, np.argsort(each, axis=1), normal_scores, axis=1)
+        z = z.reshape(items, -1, half)
+        within, means = z.var(axis=2, ddof=1).mean(axis=1), z.mean(axis=2, keepdims=True)
+        return z - means, within, within * (half - 1) / half + means.var(axis=(1, 2), ddof=1)
+
+    z, within, pooled = by_rank(flat)
+    _, folded_within, folded = by_rank(np.abs(flat - np.median(flat, axis=1, keepdims=True)))
+    power = (np.abs(fft.rfft(z, fft.next_fast_len(2 * half))) ** 2).mean(axis=1)
+    covariance = fft.irfft(power, fft.next_fast_len(2 * half))[:, : half // 2 * 2] / half
+    correlation = 1 - (within[:, None] - covariance) / pooled[:, None]
+    correlation[:, 0] = 1
+    pairs = np.minimum.accumulate(correlation.reshape(items, -1, 2).sum(axis=2), axis=1)
+    time = np.maximum(2 * np.maximum(pairs, 0).sum(axis=1) - 1, 1e-3)
+    return count / time, np.sqrt(np.maximum(pooled / within, folded / folded_within))
+
+
 def suspects(values: FloatArray, keep: int) -> IntArray:
     """The items that mix worst by three quick measures, since ArviZ takes milliseconds for each.
 
@@ -88,11 +118,20 @@ def suspects(values: FloatArray, keep: int) -> IntArray:
 
 def diagnose(draws: Draws, sampler_stats: Draws, standard: Standard = FOR_DECISIONS) -> Diagnosis:
     quality = draws[QUALITY.name]
-    ess, rhat = ess_and_rhat(quality[..., suspects(quality, PAPERS_CHECKED)])
+
+    def worst(keep: int) -> tuple[FloatArray, FloatArray]:
+        chosen = quality[..., suspects(quality, keep)]
+        with np.errstate(all="ignore"):
+            ess, rhat = all_at_once(chosen)
+        decisive = ~(rhat < standard.good_rhat - 1e-4) | ~np.isfinite(chosen).all(axis=(0, 1))
+        decisive[np.argsort(ess)[:5]] = decisive[np.argsort(-rhat)[:5]] = True
+        return ess_and_rhat(chosen[..., decisive])
+
+    ess, rhat = worst(PAPERS_CHECKED)
     allowed = SHARE_ABOVE_GOOD * quality.shape[-1]
     if 2 * allowed > PAPERS_CHECKED and (rhat > standard.good_rhat).sum() > PAPERS_CHECKED / 4:
         # So many are high that the rest may hide more: check enough to count them.
-        ess, rhat = ess_and_rhat(quality[..., suspects(quality, math.ceil(2 * allowed))])
+        ess, rhat = worst(math.ceil(2 * allowed))
     divergences = int(sampler_stats["diverging"].sum()) if sampler_stats else 0
     above = int((rhat > standard.good_rhat).sum())
     problems = []
@@ -120,5 +159,5 @@ def diagnose(draws: Draws, sampler_stats: Draws, standard: Standard = FOR_DECISI
         for name, figure in parameters.items()
         if figure["ess_bulk"] < standard.least_ess or figure["rhat"] > standard.worst_rhat
     ]
-    worst = round(float(ess.min()), 1), round(float(rhat.max()), 4)
-    return Diagnosis(problems, slow, Mixing(divergences, *worst, parameters))
+    figures = round(float(ess.min()), 1), round(float(rhat.max()), 4)
+    return Diagnosis(problems, slow, Mixing(divergences, *figures, parameters))

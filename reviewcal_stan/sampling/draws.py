@@ -75,3 +75,8 @@ def pooled(values: FloatArray) -> FloatArray:
 def spread(values: FloatArray) -> FloatArray:
     """The standard deviation over the items of each draw; (chain, draw)."""
     return np.array([chain.std(axis=1) for chain in values], dtype=float)
+
+
+def mean_of(draws: Draws, name: str, size: int) -> FloatArray:
+    """The mean of a vector's draws; NaN if the model has no such variable."""
+    return draws[name].mean(axis=(0, 1), dtype=float) if name in draws else np.full(size, np.nan)

@@ -16,7 +16,7 @@ from .draws import Draws, shape_of
 from .target import Run, Target
 
 if TYPE_CHECKING:
-    from cmdstanpy import CmdStanMCMC
+    from cmdstanpy import CmdStanMCMC, CmdStanModel
 
 STATS = {
     "lp__": "lp",
@@ -53,7 +53,6 @@ def sample(
 ) -> Run:
     from cmdstanpy import write_stan_json
 
-    programs.declared(target.program)  # now, and not from several threads
     target, pilot = target.pilot(seed, chains)
     metric = _metric(target, pilot) if pilot and shape_of(pilot)[1] > 1 else None
     options: dict[str, Any] = {"iter_warmup": tuning.warmup, "adapt_delta": tuning.adapt_delta}
@@ -63,6 +62,7 @@ def sample(
             options |= {"adapt_init_phase": 0, "adapt_metric_window": 0}
             options |= {"iter_warmup": STEP_SIZE_WARMUP, "adapt_step_size": STEP_SIZE_WARMUP}
 
+    later = target.later_data()
     with programs.running(target.program) as (program, folder):
         write_stan_json(str(folder / "data.json"), target.stan_data())
         if metric is not None:
@@ -81,11 +81,13 @@ def sample(
                 inits=str(start),
                 iter_sampling=draws,
                 output_dir=folder / str(chain),
-                sig_figs=6,
+                sig_figs=10 if later else 6,  # a simplex must still sum to 1 when it is read back
                 show_progress=False,
                 **options,
             )
             variables, stats = _read(fit)
+            if later:
+                variables |= _generated(program, fit, later, folder / f"later-{chain}")
             return target.from_stan(variables), stats
 
         with progress_bar("Sampling (NUTS)", chains * draws, progress) as bar:
@@ -112,6 +114,22 @@ def _metric(target: Target, pilot: Draws) -> FloatArray:
             values, prior = pilot[name].astype(float), target.priors.get(name)
             variances.append((prior.unconstrained(values) if prior else values).var((0, 1)))
     return np.maximum(np.hstack(variances), 1e-8)
+
+
+def _generated(
+    program: CmdStanModel, fit: CmdStanMCMC, data: dict[str, Any], folder: Path
+) -> Draws:
+    """The generated quantities of these draws on other data; none if the program fails on it."""
+    from cmdstanpy import write_stan_json
+
+    write_stan_json(str(folder.with_suffix(".json")), data)
+    try:
+        again = program.generate_quantities(folder.with_suffix(".json"), fit, gq_output_dir=folder)
+        return {
+            f"later {name}": again.stan_variable(name)[None] for name in again.metadata.stan_vars
+        }
+    except (RuntimeError, ValueError):
+        return {}
 
 
 def _read(fit: CmdStanMCMC) -> tuple[Draws, Draws]:

@@ -41,6 +41,11 @@ class Parameter:
     def with_prior(self, prior: Prior) -> Parameter:
         return replace(self, prior=prior)
 
+    def to_model(self, values: FloatArray, transform: Transform) -> FloatArray:
+        power, directed, located = self.units.value
+        unit = transform.unit if directed else abs(transform.unit)
+        return (values.astype(float) - located * transform.offset) / unit**power
+
     def to_user(self, values: FloatArray, transform: Transform) -> None:
         """Turn draws on the model's scale to the user's, in place, since they can be large."""
         power, directed, located = self.units.value

@@ -96,19 +96,35 @@ class Prior:
             return np.full(size, float(self.numbers[0]))
         if self.family == "dirichlet":
             return rng.dirichlet(np.full(size, self.numbers[0]))
+        low, high = self.distribution.cdf(self.support)
+        return self.distribution.ppf(rng.uniform(low, high, size))
+
+    @cached_property
+    def distribution(self) -> Any:
+        """SciPy's, without the cuts; None for a family that is no distribution of one number."""
         from scipy import stats
 
-        first, second = self.numbers
-        distribution = {
-            "normal": lambda: stats.norm(first, second),
-            "lognormal": lambda: stats.lognorm(second, scale=math.exp(first)),
-            "gamma": lambda: stats.gamma(first, scale=1 / second),
-            "inverse-gamma": lambda: stats.invgamma(first, scale=second),
-            "beta": lambda: stats.beta(first, second),
-            "uniform": lambda: stats.uniform(first, second - first),
-        }[self.family]()
-        low, high = distribution.cdf(self.support)
-        return distribution.ppf(rng.uniform(low, high, size))
+        build = {
+            "normal": stats.norm,
+            "lognormal": lambda mean, sd: stats.lognorm(sd, scale=math.exp(mean)),
+            "gamma": lambda shape, rate: stats.gamma(shape, scale=1 / rate),
+            "inverse-gamma": lambda shape, scale: stats.invgamma(shape, scale=scale),
+            "beta": stats.beta,
+            "uniform": lambda low, high: stats.uniform(low, high - low),
+        }.get(self.family)
+        return build and build(*self.numbers)
+
+    @property
+    def is_highest_at_zero(self) -> bool:
+        """Then no value is too small for it."""
+        return self.support[0] == 0 and (self.family, self.numbers[0]) in (
+            ("normal", 0),
+            ("gamma", 1),
+        )
+
+    def share_below(self, value: float) -> float:
+        low, here, high = self.distribution.cdf([self.support[0], value, self.support[1]])
+        return float((here - low) / (high - low)) if high > low else 0.5
 
     def unconstrained(self, values: FloatArray) -> FloatArray:
         """Values as Stan's sampler sees them."""

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
+import json
 import logging
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -16,7 +18,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..support import FloatArray, ToolchainError, bundled
+from ..support import FloatArray, InputError, ToolchainError, bundled
+from ..support.fileset import replace_files
 from ..support.progress import say
 from ..support.workers import cores, scratch_folder, stop_processes, thread_map
 from . import toolchain
@@ -81,6 +84,10 @@ def running(source: Path) -> Iterator[tuple[CmdStanModel, Path]]:
             try:
                 yield CmdStanModel(exe_file=executable), folder
             except (RuntimeError, ValueError) as error:
+                if source.parent != FAST:
+                    raise InputError(
+                        f"{source.name} did not run: {_last_words(folder, error)}"
+                    ) from error
                 raise ToolchainError(
                     f"CmdStan failed while running {source.name}: {_last_words(folder, error)} "
                     "Try the default priors or --method gibbs, and check that the temporary folder "
@@ -90,14 +97,45 @@ def running(source: Path) -> Iterator[tuple[CmdStanModel, Path]]:
         logger.disabled = was_disabled
 
 
-@cache
-def declared(source: Path) -> dict[str, int]:
-    """The program's parameters in its own order, with the number of dimensions of each."""
-    from cmdstanpy.compilation import src_info
+def stanc(source: Path, *flags: str) -> str:
+    """What Stan's own compiler prints of a program. A mistake in it gets Stan's own message."""
+    cmdstan = toolchain.require()
+    done = subprocess.run(
+        [cmdstan.path / "bin" / "stanc", "--include-paths=.", *flags, f"./{source.name}"],
+        env=os.environ | cmdstan.variables(),
+        cwd=source.parent,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+    )
+    if done.returncode:
+        raise InputError(f"{source} did not compile. Stan says:\n{done.stderr.strip()}")
+    return done.stdout
 
-    with toolchain.require().activated():
-        info = src_info(str(source), {"include-paths": [str(source.parent)]})
-    return {name: each["dimensions"] for name, each in info["parameters"].items()}
+
+def frozen(source: Path) -> Path:
+    """A copy of a user's program, includes and all, filed in the cache by its text."""
+    if not source.is_file():
+        raise InputError(f"There is no Stan program at {source}. Check the path.")
+    includes = json.loads(stanc(source, "--info"))["included_files"]
+    text = (
+        stanc(source, "--auto-format", "--canonicalize=includes").encode()
+        if includes
+        else source.read_bytes()
+    )
+    name = re.sub(r"[^A-Za-z0-9_]", "_", source.stem)[:40] + ".stan"
+    copy = toolchain.cache_folder() / "programs" / hashlib.sha256(text).hexdigest()[:16] / name
+    with toolchain.cache_lock("programs", "copying a program"):
+        if not copy.exists():
+            replace_files(copy.parent, {name: lambda path: path.write_bytes(text)}, [])
+    return copy
+
+
+@cache
+def declared(source: Path, block: str = "parameters") -> dict[str, int]:
+    """A block's variables in the program's own order, with the number of dimensions of each."""
+    variables = json.loads(stanc(source, "--info"))[block]
+    return {name: each["dimensions"] for name, each in variables.items()}
 
 
 def shaped(source: Path, values: Draws) -> dict[str, float | FloatArray]:
@@ -110,7 +148,7 @@ def _last_words(folder: Path, error: Exception) -> str:
     """The end of the failed run's console, which the error names but does not quote."""
     for path in folder.rglob("*stdout*"):
         if str(path) in str(error):
-            return " ".join(path.read_text(errors="replace").strip().splitlines()[-2:])
+            return " ".join(path.read_text(errors="replace").strip().splitlines()[-4:])
     return " ".join(str(error).split())[:300]
 
 

@@ -38,6 +38,28 @@ def jensen_study(
     The columns are `bias_sd, replicate, model, correlation, top_found, fitted_bias_sd` and
     `bias_quality_correlation`. With `held_out`, that many reviews and that many reviewers are each
     left out in turn, for `review_error` and `reviewer_error`.
+
+    Parameters
+    ----------
+    bias_sds : list of float
+        The spreads of bias to try.
+    replicates : int
+        Conferences for each.
+    random_share : float
+        The share of reviews that are random.
+    held_out : int
+        How many reviews, and reviewers, to leave out in turn.
+    seed : int
+        The same seed gives the same table.
+    workers : int, optional
+        Fits at a time; by default one a core. It changes no result.
+    progress : bool
+        Show a progress bar.
+
+    Examples
+    --------
+    >>> list(rc.jensen_study(bias_sds=[1], replicates=1)["model"])
+    ['mean', 'mean-field', 'jensen']
     """
     require_whole("replicates", replicates, 1)
     require_whole("held_out", held_out, 0)

@@ -51,6 +51,26 @@ def sbc_study(
     Parameters are drawn from the prior, and scores from them, for 16 papers and 8 reviewers, with
     standardisation and scale mapping off. A cell is the rank of the true value among the posterior
     draws, scaled to 0-1. Every column is uniform if the inference is right.
+
+    Parameters
+    ----------
+    model : str
+        One of ours with a single posterior and proper priors: not "within" or "jensen".
+    method : {"auto", "gibbs", "nuts"}
+        "auto" is the quickest that the model has.
+    replicates : int
+        How many conferences.
+    seed : int
+        The same seed gives the same table.
+    workers : int, optional
+        Fits at a time; by default one a core. It changes no result.
+    progress : bool
+        Show a progress bar.
+
+    Examples
+    --------
+    >>> len(rc.sbc_study(model="bpb", replicates=2, workers=1))
+    2
     """
     require_whole("replicates", replicates, 1)
     declared = replace(model_named(model), transform=as_given)
@@ -103,8 +123,32 @@ def reliability_study(
 ) -> pd.DataFrame:
     """Fit simulated conferences, and set each paper's results beside the truth.
 
-    Other keywords go to `simulate`. The columns are `conference, paper, p_accept, among_best`,
+    The columns are `conference, paper, p_accept, among_best`,
     `covered` (whether the 90% interval holds the true quality) and `converged`.
+
+    Parameters
+    ----------
+    model : str
+        Any that is sampled.
+    method : {"auto", "gibbs", "nuts"}
+        "auto" is the quickest that the model has.
+    conferences : int
+        How many.
+    accept : int or str
+        The places in each.
+    seed : int
+        The same seed gives the same table.
+    workers : int, optional
+        Fits at a time; by default one a core. It changes no result.
+    progress : bool
+        Show a progress bar.
+    **conference
+        For `simulate`.
+
+    Examples
+    --------
+    >>> len(rc.reliability_study(model="bpb", conferences=1, papers=40, reviewers=12))
+    40
     """
     require_whole("conferences", conferences, 1)
     method = _sampling_method(model, method)

@@ -1,11 +1,15 @@
 """report.html in headless Chromium: run this file by name. Set CHROMIUM if it is not on PATH."""
 
+import io
 import os
+import re
 import shutil
 
+import pandas as pd
 import pytest
 from helpers import quiet_fit
 from playwright.sync_api import sync_playwright
+from pypdf import PdfReader
 
 import reviewcal_stan as rc
 
@@ -30,7 +34,10 @@ def show(browser, tmp_path):
     page.on("console", lambda message: trouble.append(message.text))
     page.on("pageerror", lambda error: trouble.append(error))
     page.on("dialog", lambda dialog: trouble.append(dialog.message) or dialog.dismiss())
-    page.on("request", lambda request: request.url == url or trouble.append(request.url))
+    page.on(
+        "request",
+        lambda request: request.url.startswith(tmp_path.as_uri()) or trouble.append(request.url),
+    )
 
     def open_report(fit, **options):
         fit.export(tmp_path, **options)
@@ -82,6 +89,8 @@ def test_a_phone_needs_no_sideways_scrolling(show, fit):
     page = show(fit, accept="A=12,B=12", lottery=True)
     page.set_viewport_size({"width": 375, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    about = page.locator("td.paper").first.evaluate("e => getComputedStyle(e, '::after').content")
+    assert "(simulated) · " in about
 
 
 def test_twenty_thousand_papers(show):
@@ -89,6 +98,7 @@ def test_twenty_thousand_papers(show):
     with pytest.warns(rc.ConvergenceWarning):
         page = show(quiet_fit(reviews, model="bpb", draws=20), accept="25%")
     assert "NOT CONVERGED" in page.inner_text("[role=alert]")
+    assert page.locator("[role=alert]").evaluate("e => getComputedStyle(e).position") == "static"
     page.get_by_role("button", name="Paper").click()
     page.click("#more")
     assert column(page, "paper")[::399] == ["P00001", "P00400"]
@@ -99,3 +109,108 @@ def test_twenty_thousand_papers(show):
 def test_a_point_estimate_has_no_groups(show):
     page = show(rc.fit(rc.example(), model="mean"))
     assert len(column(page, "quality")) == 120 and not column(page, "group")
+
+
+def test_one_tracks_view_has_its_own_counts_chart_and_cut(show, fit):
+    page, papers = show(fit, accept="A=12,B=17"), fit.papers("A=12,B=17")
+    own = papers[papers["track"] == "A"]
+    assert page.locator("tr.cut").count() == 0 and page.locator("#intervals .cut").count() == 2
+    page.select_option("#track", label="A")
+    assert column(page, "paper") == list(own["paper"])
+    discuss = (own["group"] == "discuss").sum()
+    assert f"{discuss} to discuss, 12 on the list" in page.inner_text("#count")
+    cells = page.locator("#tracks tbody tr:visible td").all_text_contents()
+    assert cells == ["A", str(len(own)), "12", "0", "0", "12", str(discuss)]
+    assert page.locator("#agenda tbody tr").nth(12).inner_text().strip() == "The cut"
+    labels = page.locator("#intervals text").all_text_contents()
+    assert [label for label in labels if label in set(papers["paper"])] == list(own["paper"][2:22])
+    dots = [float(dot.get_attribute("cy")) for dot in page.locator("#intervals circle").all()]
+    assert (
+        dots[9]
+        < float(page.locator("#intervals .cut").get_attribute("d").split()[1].split("H")[0])
+        < dots[10]
+    )
+
+
+def test_a_lottery_under_a_budget_shows_results_reserves_and_the_running_cost(show, fit):
+    details = pd.DataFrame({"paper": fit.reviews.paper_ids, "cost": range(1000, 1120)})
+    options = {
+        "budget": 30_000,
+        "cost": "cost",
+        "details": details,
+        "lottery": True,
+        "lottery_seed": 4,
+    }
+    page, papers = show(fit, **options), fit.papers(**options)
+    assert "discuss" not in page.inner_text(
+        "#agenda"
+    ) and "Seed of the lottery: 4" in page.inner_text("footer")
+    page.select_option("#show", label="Funded")
+    running = papers["cost"][papers["selected"]].cumsum()
+    assert column(page, "running") == [f"{each:,.0f}" for each in running]
+    page.select_option("#show", label="Reserves, in order")
+    assert column(page, "paper") == list(
+        papers[~papers["selected"]].sort_values("lottery_order")["paper"]
+    )
+
+
+def test_after_back_the_controls_and_the_table_agree(show, fit, tmp_path):
+    page = show(fit, accept=30)
+    page.select_option("#track", label="B")
+    page.select_option("#show", label="To discuss")
+    page.fill("#search", "s")
+    before = column(page, "paper")
+    (tmp_path / "other.html").write_text("<p>Elsewhere")
+    page.goto((tmp_path / "other.html").as_uri())
+    page.go_back()
+    assert [page.input_value(f"#{name}") for name in ("track", "show", "search")] == [
+        "B",
+        "To discuss",
+        "s",
+    ]
+    assert column(page, "paper") == before and 0 < len(before) < 40
+
+
+def test_search_and_keys(show):
+    table = rc.example().to_frame()
+    table["paper"] = table["paper"].str.lstrip("P0")
+    table.loc[table["paper"] == "7", "title"] = "Café Ørsted"
+    page = show(rc.fit(rc.read_reviews(table), model="mean"), accept=30)
+    page.locator("#agenda-box").evaluate("e => e.scrollTop = 900")
+    page.fill("#search", "1")
+    assert (
+        column(page, "paper")[0] == "1"
+        and page.locator("#agenda-box").evaluate("e => e.scrollTop") == 0
+    )
+    rows = page.locator(".paper-row")
+    rows.last.focus()
+    for _ in range(rows.count() - 3):
+        page.keyboard.press("Shift+Tab")
+    header = page.locator("#agenda th").first.bounding_box()
+    assert rows.nth(2).bounding_box()["y"] >= header["y"] + header["height"] - 1
+    page.fill("#search", "cafe orsted")
+    rows.press("Space")
+    assert column(page, "paper") == ["7"] and "Scores:" in page.inner_text(".why")
+
+
+def test_a_portrait_pdf_holds_every_row_and_column_of_the_view(show, tmp_path):
+    fit = quiet_fit(rc.simulate(papers=700, reviewers=200, tracks=2).reviews, model="bpb")
+    details = pd.DataFrame({"paper": fit.reviews.paper_ids, "cost": 123_456})
+    options = {"budget": "A=9000000,B=9000000", "cost": "cost", "details": details, "lottery": True}
+    page, papers = show(fit, **options), fit.papers(**options).query("track == 'A'")
+    page.select_option("#track", label="A")
+    sheets = [each.extract_text() for each in PdfReader(io.BytesIO(page.pdf(format="A4"))).pages]
+    text = " ".join(sheets)
+    assert len(papers) > 200 and set(re.findall(r"P\d{3}", text)) == set(papers["paper"])
+    assert "Track A · All papers" in text
+    assert text.count("champion") == papers["flags"].str.count("champion").sum() + 1  # and its key
+    for sheet in (each for each in sheets if "123,456" in each):
+        assert all(word in sheet for word in ("Rank", "Title", "Raw", "Chance", "Running", "Flags"))
+
+
+def test_a_personal_page_works_without_the_totals(show, fit, tmp_path):
+    conflicts = pd.DataFrame({"paper": ["P001"], "person": ["a member"]})
+    page = show(fit, accept=30, conflicts=conflicts, for_="all")
+    page.goto((tmp_path / "report-a-member.html").as_uri())
+    assert len(column(page, "paper")) == 119 and not column(page, "result")
+    assert page.inner_text("tr.cut").strip() == "Chances fall below 50% here"

@@ -70,7 +70,6 @@ def test_an_unconverged_fit_is_written_with_status_3(reviewcal, tmp_path):
         ("paper,reviewer,score\n1,a,3\n2,a,3", "--accept 1", "nothing to rank"),
         ("paper,reviewer,score\n1,a,3\n2,a,4", "--accept 3", "Lower --accept"),
         ("paper,reviewer,score\n1,a,3\n2,a,4", "--accept 0.25", '"25%"'),
-        ("paper,reviewer,score\n1,a,3\n2,a,4", "", "--accept 40"),
         ("paper,reviewer,score\n1,a,3\n2,a,4", "--model mean --method nuts", "does not support"),
         ("paper,reviewer,score\n1,a,3\n2,a,4", "--accept 1 --prior bias_sd", "bias_sd=0,1"),
         ("paper,reviewer,score\n1,a,3\n2,a,4", "--accept 1 --out in.csv/out", "Cannot write"),
@@ -123,3 +122,63 @@ def test_doctor_reports_and_prepares(reviewcal, request):
     assert "none found" in reviewcal("doctor")[1]
     status, _, error = reviewcal("doctor", "--prepare")
     assert status == 1 and "REVIEWCAL_OFFLINE forbids" in error
+
+
+QUICK = ("fit", EXAMPLE, "--model", "bpb", "--method", "gibbs")
+
+
+def test_with_no_rule_there_is_no_talk_of_places(reviewcal):
+    status, said, _ = reviewcal(*QUICK)
+    assert status == 0 and not re.search("place|accept|the cut", said)
+    papers = pd.read_csv("reviewcal-out/papers.csv")
+    assert papers["rank_high"].notna().all() and "selected" not in papers
+
+
+def test_decide_says_what_it_drops(reviewcal, tmp_path):
+    (tmp_path / "out.csv").write_text("paper,decision\nP001,reject\nP002,Withdrawn\n")
+    flags = (
+        "--accept",
+        30,
+        "--lottery",
+        "--lottery-seed",
+        77,
+        "--decided",
+        "out.csv",
+        "--discuss",
+        "0.2:0.8",
+    )
+    reviewcal(*QUICK, *flags)
+    assert "Warning" not in reviewcal("decide", "reviewcal-out", *flags)[1]
+    assert (
+        "other papers entered"
+        in reviewcal("decide", "reviewcal-out", "--accept", 60, *flags[2:])[1]
+    )
+    said = reviewcal("decide", "reviewcal-out", "--accept", 30, "--lottery")[1]
+    for advice in (
+        "repeat --decided out.csv",
+        "repeat --lottery --lottery-seed 77",
+        "--discuss 0.2:0.8",
+    ):
+        assert advice in said
+
+
+def test_a_flag_given_twice_or_a_score_given_as_places_is_pointed_out(reviewcal):
+    _, said, notes = reviewcal("fit", EXAMPLE, "--model", "mean", "--accept=9", "--accept", "4.0")
+    assert "--accept was given as 9 and as 4.0" in notes
+    assert "taken as 4 places" in said and "--threshold" in said
+
+
+def test_explain_answers_an_appeal_and_names_no_reviewer(reviewcal, example_fit):
+    example_fit.save("fit.nc")
+    status, said, _ = reviewcal("explain", "fit.nc", "P027", "--accept", 30)
+    assert status == 0 and "10, 9, 9" in said and "ranks it 1 of 120" in said
+    assert "It is on the list" in said and not re.search(r"R0\d\d", said)
+    start, *steps, end = map(float, re.findall(r"[-+]?\d+\.\d\d", said))
+    assert start + sum(steps) == pytest.approx(end) and start == 9.33
+    assert reviewcal("explain", "fit.nc", "P999")[0] == 2
+
+
+def test_an_interval_beyond_the_scale_is_explained_once(reviewcal):
+    reviewcal("simulate", "--mean", 9.5, "--paper-sd", 2)
+    said = reviewcal("fit", "simulated.csv", "--method", "gibbs", "--draws", 300)[1]
+    assert said.count("passes an end of the scale") == 1 and "--model ordinal stays" in said

@@ -83,7 +83,9 @@ def test_twins_get_identical_numbers_and_an_unreviewed_paper_comes_last(uneven):
     fit = quiet_fit(rc.read_reviews(pd.concat([table, *copies, lost])))
     at_the_cut = fit.papers().set_index("paper").loc["p02", "rank"]
     papers = fit.papers(at_the_cut, lottery=True).set_index("paper")
-    twins = papers.loc[["p02", "a twin", "z twin"]].drop(columns="lottery_result")
+    twins = papers.loc[["p02", "a twin", "z twin"]].drop(
+        columns=["lottery_result", "lottery_order", "selected"]
+    )
     assert len(twins.drop_duplicates()) == 1 and 0 < twins["lottery_chance"].iloc[0] < 1
     last = papers.iloc[-1]
     assert (last.name, last["n_reviews"], last["group"]) == ("a lost one", 0, "")

@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 from helpers import table_of, uneven_reviews
@@ -93,3 +94,36 @@ def test_a_point_estimate_that_beats_uncalibrated_counts_as_a_gain():
     table = rc.compare(reviews, models="uncalibrated,platt-burges", folds=3, workers=1)
     assert "beaten by platt-burges" in table.attrs["conclusion"]
     assert "No model here" not in table.attrs["conclusion"]
+
+
+def test_labels_priors_and_the_pointwise_scores(uneven):
+    models = {
+        "off": {"model": "bpb", "prior": {"quality": (9, 0.5)}},
+        "as given": "bpb",
+        "raw": "mean",
+    }
+    table, scores = rc.compare(uneven, models=models, folds=3, workers=1, pointwise=True)
+    assert list(table["model"]) == ["as given", "off", "raw"]
+    by_model = scores.assign(error=(scores["score"] - scores["predicted"]) ** 2).groupby("model")
+    rows = table.set_index("model").sort_index()
+    np.testing.assert_allclose(by_model["error"].mean() ** 0.5, rows["rmse_test"])
+    np.testing.assert_allclose(-by_model["log_mass"].mean(), rows["npll_mass_test"])
+    assert scores.groupby("review")["fold"].nunique().max() == 1 and set(scores["fold"]) == {
+        1,
+        2,
+        3,
+    }
+    assert list(uneven.design.score[scores["review"]]) == list(scores["score"])
+    for name in ("npll", "npll_mass", "rmse"):
+        own = rows[f"{name}_test"]
+        np.testing.assert_allclose(rows[f"{name}_behind"], own - own.min(), atol=1e-9)
+
+
+def test_it_says_when_the_yardstick_beats_all_that_were_asked_for():
+    reviews = rc.simulate(bias_sd=0, confidence="none").reviews
+    table = rc.compare(reviews, models="jensen,bpb++simple", folds=2, workers=1)
+    assert table.attrs["conclusion"].startswith("Of the models asked for, bpb++simple")
+    assert (
+        "uncalibrated, the yardstick that removes no bias, scored better"
+        in table.attrs["conclusion"]
+    )

@@ -13,7 +13,7 @@ import reviewcal_stan as rc
 from reviewcal_stan.evaluation import refits
 from reviewcal_stan.models.gaussian.first_stage import close_groups
 from reviewcal_stan.models.gaussian.within import WITHIN, population
-from reviewcal_stan.sampling import gibbs
+from reviewcal_stan.sampling import gibbs, retries
 from reviewcal_stan.sampling.retries import Effort
 
 TOPICS = {"papers": 300, "reviewers": 50, "topic_sd": 1.5, "confidence": "none", "continuous": True}
@@ -83,8 +83,10 @@ def test_gibbs_moves_the_levels_of_nearly_sealed_panels_as_nuts_does():
     options = {"topics": 4, "outside_share": 0.02, "bias_sd": 1.5, "noise_sd": 0.5}
     reviews = rc.simulate(papers=160, reviewers=16, continuous=True, **options).reviews
     assert len(set(close_groups(reviews.design)[1])) > len(set(reviews.design.panels[1]))
-    by_gibbs, by_nuts = (quiet_fit(reviews, method=method) for method in ("gibbs", "nuts"))
-    assert by_gibbs.summary()["converged"]
+    first = WITHIN.bind(reviews.design, reviews.scale, reviews.cells).first
+    seed = np.random.SeedSequence(1)
+    by_gibbs, by_nuts = (retries.sample(first, m, seed, Effort()) for m in ("gibbs", "nuts"))
+    assert by_gibbs.diagnosis.converged and not by_gibbs.notes
     assert_agree(by_gibbs.draws, by_nuts.draws, places=40)
 
 

@@ -120,4 +120,4 @@ def test_our_own_file_is_not_replaced_when_it_was_the_input(hotcrp_fit, tmp_path
 def test_braces_in_a_tracks_name_stay_text(uneven, tmp_path):
     reviews = rc.read_reviews(uneven.to_frame().assign(track="{ML}"))
     quiet_fit(reviews, model="bpb").export(tmp_path, accept={"{ML}": 9})
-    assert "For 9 places ({ML} 9)" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert '"track": "{ML}"' in (tmp_path / "report.html").read_text(encoding="utf-8")

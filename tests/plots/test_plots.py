@@ -112,3 +112,27 @@ def test_the_studies_curves_by_hand():
     )
     x, y = points(rc.plots.jensen_model("precision")).T
     assert x[y.argmax()] == pytest.approx(28 / 7, abs=0.05)
+
+
+def test_intervals_draw_the_cut_and_say_which_way_is_better(uneven):
+    fit = quiet_fit(rc.read_reviews(uneven.to_frame(), lower_is_better=True), model="bpb")
+    papers = fit.papers(20)
+    ax = rc.plots.intervals(papers, count=10)
+    shown = papers.set_index("paper").loc[
+        [label.get_text().split()[0] for label in ax.get_yticklabels()]
+    ]
+    assert ax.lines[0].get_ydata()[0] == shown["selected"].sum() - 0.5
+    assert "lower is better" in ax.get_xlabel() and "chance" in ax.get_ylabel()
+
+
+def test_a_comparison_keeps_point_estimates_and_fits_take_labels(example_fit):
+    table = rc.compare(rc.example(), models="bpb,mean", folds=2, workers=1)
+    ax = rc.plots.comparison(table)
+    assert [label.get_text() for label in ax.get_yticklabels()] == ["bpb", "mean"]
+    assert "two standard errors" in ax.get_xlabel() and "rmse" in ax.texts[0].get_text()
+    drawn = points(rc.plots.comparison(table, measure="rmse"), 0)[:, 0]
+    np.testing.assert_allclose(drawn, table["rmse_test"] - table["rmse_test"].min())
+    legend = rc.plots.ranking_distances(
+        {"a": example_fit, "b": example_fit}, example_fit
+    ).get_legend()
+    assert [text.get_text() for text in legend.get_texts()] == ["a", "b"]

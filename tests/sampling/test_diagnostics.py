@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
+from scipy import signal
 
-from reviewcal_stan.sampling.diagnostics import diagnose
+from reviewcal_stan.sampling.diagnostics import all_at_once, diagnose, ess_and_rhat
 
 
 @pytest.fixture
@@ -42,3 +43,12 @@ def test_many_slightly_bad_papers_among_twenty_thousand_are_counted():
     quality[0, :, ::40] += 0.45
     problem = diagnose({"quality": quality, "paper_sd": quality[..., 1]}, {}).problems[-1]
     assert problem.startswith("the chains disagree on") and int(problem.split()[4]) > 200
+
+
+def test_the_quick_figures_are_arvizs():
+    noise = np.random.default_rng(0).normal(size=(4, 501, 30))
+    values = signal.lfilter([1], [1, -0.6], noise, axis=1) ** 3
+    for ours, theirs, tolerance in zip(
+        all_at_once(values), ess_and_rhat(values), (0.02, 1e-5), strict=True
+    ):
+        np.testing.assert_allclose(ours, theirs, rtol=tolerance)

@@ -111,7 +111,6 @@ class BoundGaussian(BoundBayesian):
         levels, level = self.model.confidence_levels(self.raw, self.raw)
         return super().stan_data() | {
             "first_review": self.design.first_review + 1,
-            "score": self.design.score,
             "confidence": levels[level] if self.model.confidence else np.ones(len(level)),
             "bias_information": self._guide()[0],
             "bias_pull": self._guide()[1],
@@ -149,7 +148,7 @@ class BoundGaussian(BoundBayesian):
     def finish(self, draws: Draws, rng: np.random.Generator) -> Draws:
         draws = self.to_user(draws)
         if "bias_inverse_sd" in draws:
-            draws["bias_sd"] = 1 / draws.pop("bias_inverse_sd")
+            draws["bias_sd"] = 1 / draws["bias_inverse_sd"]
 
         def draw_quality(block: Block) -> Block:
             mean, precision = self.quality_given_rest(block)
@@ -253,5 +252,5 @@ class BoundGaussian(BoundBayesian):
             shape = block["reviewer_similarity"].item()
             block["reviewer_precision"] = rng.gamma(shape, 1 / shape, (1, design.n_reviewers))
         if "bias_inverse_sd" in block:
-            block["bias_sd"] = 1 / block.pop("bias_inverse_sd")
-        return block, self.predict(block, design).sample(rng)[0]
+            block["bias_sd"] = 1 / block["bias_inverse_sd"]
+        return self.to_user(block), self.predict(block, self.raw).sample(rng)[0]

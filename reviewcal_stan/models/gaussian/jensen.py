@@ -7,7 +7,7 @@ import numpy as np
 
 from ...sampling.draws import Draws, as_draws
 from ...sampling.optimiser import optimise
-from ...sampling.parameters import BIAS_SD, QUALITY
+from ...sampling.parameters import BIAS, BIAS_SD, QUALITY
 from ...sampling.priors import Prior
 from ...support import FloatArray
 from ..base import POINT_METHODS
@@ -65,6 +65,11 @@ class BoundJensen(BoundGaussian):
             "keep the prior's mode."
         )
         return replace(self, model=self.model.with_priors({"reviewer_precision": raised})), (note,)
+
+    def log_prior(self, draws: Draws) -> Draws:
+        """His fixed `bias_sd` makes the biases' prior one of the user's choosing too."""
+        bias = BIAS.to_model(draws["bias"], self.transform) / self.model.bias_sd({})
+        return super().log_prior(draws) | {"bias": -0.5 * (bias**2).sum(axis=-1)}
 
     def point(self, method: str, seed: np.random.SeedSequence) -> tuple[Draws, str]:
         """His joint mode, from a start with every precision at its prior's mode."""

@@ -24,7 +24,8 @@ from .prediction import NormalPrediction
 from .sweep import GaussianChain
 
 SECOND_STAGE = ("quality_mean", "paper_sd")
-DRAWS_FOR_MOMENTS = 50  # a chain; most of each moment is exact given a draw
+# Most of each moment is exact given a draw, so on large data a few draws a chain are enough.
+LEAST_DRAWS, DRAWS_TIMES_REVIEWS = 40, 1_000_000
 GRID_POINTS = 100
 # Reviews beyond each paper's first that stage 1 needs: one for each paper, within these bounds.
 LEAST_REPEATS, ENOUGH_REPEATS = 3, 10
@@ -53,8 +54,8 @@ def population(
         log_density += [priors["paper_sd"].log_density(sd) for sd in np.exp(grid)]
         inside = np.flatnonzero(log_density > log_density.max() - 12)
         ends = grid[np.clip(inside[[0, -1]] + [-1, 1], 0, GRID_POINTS - 1)]
-    mass = softmax(log_density)
-    log_sd = np.interp(uniform, np.cumsum(mass) - mass / 2, grid)
+    edges = np.append(grid, 2 * grid[-1] - grid[-2]) - (grid[1] - grid[0]) / 2
+    log_sd = np.interp(uniform, np.append(0, np.cumsum(softmax(log_density))), edges)
     centre, width = (np.interp(log_sd, grid, each) for each in (pull / precision, precision**-0.5))
     return prior_mean + centre + width * normal, np.exp(log_sd)
 
@@ -93,8 +94,11 @@ class BoundWithin(BoundGaussian):
         level = -np.einsum("cdr,r->cd", draws["bias"], share)
         return level - level.mean()
 
+    def _thinned(self, draws: Draws) -> Draws:
+        return thinned(draws, max(LEAST_DRAWS, DRAWS_TIMES_REVIEWS // len(self.raw)))
+
     def _few(self, draws: Draws) -> Iterator[Block]:
-        return blocks(thinned(draws, DRAWS_FOR_MOMENTS), len(self.raw))
+        return blocks(self._thinned(draws), len(self.raw))
 
     def _moments(self, draws: Draws) -> tuple[FloatArray, FloatArray]:
         """The mean and variance of each quality in stage 1, apart from the common level."""
@@ -177,7 +181,7 @@ class BoundWithin(BoundGaussian):
 
         ratios = (p.log_likelihood() - log for p, log in map(both_stages, self._few(draws)))
         constant = logsumexp(list(map(partial(logsumexp, axis=0), ratios)), axis=0)
-        constant -= np.log(math.prod(shape_of(thinned(draws, DRAWS_FOR_MOMENTS))))
+        constant -= np.log(math.prod(shape_of(self._thinned(draws))))
         for prediction, log_first in map(both_stages, blocks(draws, len(raw))):
             prediction.stand_in = log_first + constant
             yield prediction

@@ -38,7 +38,9 @@ SUSPECT_SHARE = 0.05
 @dataclass(frozen=True, eq=False)
 class BoundOrdinal(BoundBayesian):
     prediction_cost = 15
-    is_density = False
+
+    def is_density(self, draws: Draws) -> bool:
+        return False
 
     @property
     def scalars(self) -> list[str]:
@@ -157,7 +159,7 @@ class BoundOrdinal(BoundBayesian):
 
     def notes(self, draws: Draws) -> list[str]:
         values = self.cells.values
-        if np.allclose(self.observed, self.raw.score, rtol=0, atol=1e-9 * self.scale.span):
+        if np.allclose(self.observed(draws), self.raw.score, rtol=0, atol=1e-9 * self.scale.span):
             return super().notes(draws)
         rounded = f"The ordinal model rounded the scores to steps of {values[1] - values[0]:g}."
         return [rounded, *super().notes(draws)]

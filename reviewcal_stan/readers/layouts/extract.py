@@ -28,6 +28,8 @@ class Extract:
     score_headers: tuple[str, ...] = ()  # in full, since they may state the scale
     people: Iterable[str] = ()  # reviewers whom the cells may not name
 
+    others: dict[str, TextArray] = field(default_factory=dict)  # header -> the cells of no role
+
     @classmethod
     def of(cls, format: str, table: Table, chosen: Mapping[str, int]) -> Extract:
         return cls(
@@ -38,6 +40,9 @@ class Extract:
             table.skipped.copy(),
             list(table.notes),
             score_headers=(table.header[chosen["score"]],),
+            others={
+                h: table.cells[:, c] for c, h in enumerate(table.header) if c not in chosen.values()
+            },
         )
 
 

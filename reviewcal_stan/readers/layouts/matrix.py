@@ -125,6 +125,7 @@ def _extract(table: Table, options: Options) -> Extract:
     extract = Extract("matrix", cells, found, place, table.skipped.copy(), list(table.notes))
     extract.people = [table.header[column] for column in people]
     extract.private_notes.append(f"Assessors: {listing(names, 40)}.")
+    extract.others = {table.header[c]: table.cells[rows, c] for c in rest if c not in assessors}
     left = [table.header[column] for column in rest if column not in assessors]
     if any(left):
         extract.private_notes.append(f"Columns not read: {listing(filter(None, left), 40)}.")

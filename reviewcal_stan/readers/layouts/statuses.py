@@ -35,7 +35,7 @@ _MAYBE_NO_REVIEW = re.compile(
 )
 
 
-def _is_gone(status: str) -> bool:
+def is_gone(status: str) -> bool:
     own = words(status)
     return bool(_GONE.search(" ".join(own))) and not _UNDONE.intersection(own)
 
@@ -70,7 +70,7 @@ def without_gone(
 
     With `either`, the column may describe reviews, so one paper's statuses may differ.
     """
-    gone = each(status, lambda text: _is_gone(text) and not _names_the_review(text), bool)
+    gone = each(status, lambda text: is_gone(text) and not _names_the_review(text), bool)
     if not gone.any():
         return table
     papers = table.column(paper)
@@ -109,7 +109,7 @@ def with_statuses_applied(table: Table, chosen: Mapping[str, int]) -> Table:
             if name in _EITHER and unsure.any() and not _of_reviews(table, chosen, column, unsure):
                 unsure[:] = False
             drafts = each(status, lambda text: key(text) == "draft", bool)
-            others = unsure | _saying(status, _NO_REVIEW) | each(status, _is_gone, bool)
+            others = unsure | _saying(status, _NO_REVIEW) | each(status, is_gone, bool)
             table = _emptied(table, chosen, drafts, "draft{s}")
             table = _emptied(
                 table, chosen, others & ~drafts, "unfinished, declined or deleted review{s}"

@@ -1,0 +1,228 @@
+"""A user's own Stan program, and draws from anywhere. docs/own-models.md has the contract.
+
+What such a model can do follows from the variables in its draws, so a saved fit needs no program.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from ..reviews import Design
+from ..sampling import programs
+from ..sampling.draws import Block, Draws, blocks, gather, mean_of, mean_over_draws, spread, thinned
+from ..sampling.parameters import Parameter, Units
+from ..support import FloatArray, InputError, bundled
+from .base import BoundBayesian, Estimates, Model, Prediction, plain_data
+from .gaussian.prediction import NormalPrediction
+from .transforms import ten_point
+
+PLAIN_DATA = {"n_papers", "n_reviewers", "n_reviews", "paper", "reviewer", "score", "confidence"}
+BY_REVIEW = (
+    Parameter("score_mean", Units.SCORE, dimension="review"),
+    Parameter("score_sd", Units.SPREAD, dimension="review"),
+    Parameter("log_lik", Units.NONE, dimension="review"),
+    Parameter("log_mass", Units.NONE, dimension="review"),
+)
+# How far held-out reviews may move the mean log likelihood of the others, by `transformed data`.
+MOST_DRIFT = 0.02
+LEFT_OUT = {
+    "bias": "reviewers' biases and the explanations of moves",
+    "log_lik": "predictive() and NPLL",
+    "score_sd": "replicates, the predictive check and the probability of a score's cell",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class OwnModel(Model):
+    source: Path | None = None  # a frozen copy; None once the fit is made
+
+    def program_for(self, method: str) -> Path:
+        assert self.source is not None
+        return self.source
+
+
+class GivenPrediction(Prediction):
+    """No more than the program wrote down."""
+
+    def __init__(self, mean: FloatArray, log_lik: FloatArray, log_mass: FloatArray) -> None:
+        self.mean, self._log_lik, self._log_mass = mean, log_lik, log_mass
+
+    def log_likelihood(self) -> FloatArray:
+        return self._log_lik
+
+    def log_mass(self) -> FloatArray:
+        return self._log_mass
+
+    def sample(self, rng: np.random.Generator) -> FloatArray:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False)
+class BoundOwn(BoundBayesian):
+    held_out: Design | None = None
+
+    def expecting(self, reviews: Design) -> Self:
+        return replace(self, held_out=reviews)
+
+    @cached_property
+    def _known(self) -> Design:
+        """The reviews in the order of the draws' columns: the fitted ones, then those held out."""
+        return self.raw.joined(self.held_out) if self.held_out else self.raw
+
+    def stan_data(self) -> dict[str, Any]:
+        return plain_data(self.design)
+
+    def later_data(self) -> dict[str, Any] | None:
+        if not self.held_out:
+            return None
+        return plain_data(self._known.with_scores(self.transform.to_model(self._known.score)))
+
+    def from_stan(self, variables: Draws) -> Draws:
+        sizes = self._sizes
+        for name in variables.keys() & self.model.variables.keys():
+            dimension = self.model.variables[name].dimension
+            if variables[name].shape[2:] != ((sizes[dimension],) if dimension else ()):
+                wanted = f"a vector[n_{dimension}s]" if dimension else "one real number"
+                raise InputError(
+                    f"In {self.model.name}, {name} must be {wanted}, or have another name."
+                )
+        kept = {n: v for n, v in variables.items() if v.size and v.dtype.kind in "fiub"}
+        return {n: v.astype(np.float32 if v.ndim > 2 else float) for n, v in kept.items()}
+
+    @property
+    def _sizes(self) -> dict[str, int]:
+        raw = self.raw
+        return {"paper": raw.n_papers, "reviewer": raw.n_reviewers, "review": len(raw)}
+
+    def dimensions(self, name: str, values: FloatArray) -> tuple[str, ...]:
+        if name in self.model.variables:
+            return super().dimensions(name, values)
+        fitting = [[d for d, size in self._sizes.items() if size == n] for n in values.shape[2:]]
+        return tuple(
+            own[0] if len(own) == 1 == fitting.count(own) else f"{name}_dim_{axis}"
+            for axis, own in enumerate(fitting)
+        )
+
+    def _with_held_out(self, draws: Draws) -> Draws:
+        """Predictions for all known reviews, unless the extra rows changed their meaning."""
+        later = {
+            n.removeprefix("later "): draws.pop(n) for n in list(draws) if n.startswith("later ")
+        }
+        own = {p.name: draws.pop(p.name) for p in BY_REVIEW if p.name in draws}
+        for name in own.keys() & later.keys():
+            drift = (later[name][..., : len(self.raw)] - own[name]).mean()
+            if not abs(drift) < MOST_DRIFT:
+                return draws
+        return draws | {name: later[name] for name in own if name in later}
+
+    def finish(self, draws: Draws, rng: np.random.Generator) -> Draws:
+        if self.held_out:
+            draws = self._with_held_out(draws)
+        draws |= self.to_user({n: v for n, v in draws.items() if n in self.model.variables})
+        if "log_mass" in draws:
+            draws["log_lik"] = draws["log_mass"]
+        elif "log_lik" in draws:
+            draws["log_lik"] -= np.log(abs(self.transform.unit))
+        if "score_sd" in draws and not self._is_normal(draws):
+            del draws["score_sd"]
+
+        def noise_sd(block: Block) -> Block:
+            return {"noise_sd": np.sqrt(self._noise_variance(block).mean(axis=1))}
+
+        derived = gather(draws, map(noise_sd, blocks(draws, len(self.raw))))
+        for name, item in (("paper_sd", "quality"), ("bias_sd", "bias")):
+            derived |= {name: spread(draws[item])} if item in draws else {}
+        return draws | {name: values for name, values in derived.items() if name not in draws}
+
+    def _is_normal(self, draws: Draws) -> bool:
+        """Whether `log_lik`, if there is one, is the normal density that `score_sd` implies."""
+        if "log_lik" not in draws:
+            return True
+        block = next(blocks(thinned(draws, 5), len(self.raw)))
+        ours = self.predict(block, self.raw).log_likelihood()
+        return np.allclose(ours, block["log_lik"][:, : len(self.raw)], rtol=0.01, atol=0.01)
+
+    def _noise_variance(self, block: Block) -> FloatArray:
+        if "score_sd" in block:
+            return block["score_sd"][:, : len(self.raw)] ** 2
+        return (self.raw.score - self.predict(block, self.raw).mean) ** 2
+
+    def can_replicate(self, draws: Draws) -> bool:
+        return "score_sd" in draws
+
+    def has_likelihood(self, draws: Draws) -> bool:
+        return "log_lik" in draws or "score_sd" in draws
+
+    def is_density(self, draws: Draws) -> bool:
+        return "log_mass" not in draws
+
+    @cached_property
+    def _column(self) -> pd.Index:
+        return pd.Index(self._known.paper * self.raw.n_reviewers + self._known.reviewer)
+
+    def predict(self, block: Block, reviews: Design) -> Prediction:
+        columns = self._column.get_indexer(reviews.paper * self.raw.n_reviewers + reviews.reviewer)
+        own = {p.name: block[p.name][:, columns] for p in BY_REVIEW if p.name in block}
+        mean = block["quality"][:, reviews.paper]
+        mean = own.get(
+            "score_mean", mean + block["bias"][:, reviews.reviewer] if "bias" in block else mean
+        )
+        if "score_sd" in own:
+            return NormalPrediction(reviews.score, self.cells, mean, own["score_sd"] ** -2)
+        unknown = np.full_like(mean, np.nan)
+        # A program's cells are its distinct scores, which are ours only if we did not round them.
+        same_cells = len(np.unique(self._known.score)) == len(self.cells)
+        mass = own.get("log_mass", unknown) if same_cells else unknown
+        return GivenPrediction(mean, own.get("log_lik", unknown), mass)
+
+    def leave_one_out(self, block: Block, rng: np.random.Generator) -> Prediction:
+        """Nothing is integrated out here, so PSIS has the harder task."""
+        return self.predict(block, self.raw)
+
+    def estimates(self, draws: Draws) -> Estimates:
+        raw = self.raw
+        quality = draws["quality"].mean(axis=(0, 1), dtype=float)
+        variance = mean_over_draws(map(self._noise_variance, blocks(draws, len(raw))))
+        weight = 1 / variance if "score_sd" in draws else np.ones(len(raw))
+        weight /= raw.by_paper(weight)[raw.paper]
+        bias = mean_of(draws, "bias", raw.n_reviewers)
+        weighted = raw.by_paper(weight * (raw.score - bias[raw.reviewer]))
+        return Estimates(quality, weighted, weight, np.sqrt(raw.reviewer_mean(variance)))
+
+    def notes(self, draws: Draws) -> list[str]:
+        lacking = LEFT_OUT.keys() - draws.keys() - ({"log_lik"} if "score_sd" in draws else set())
+        return [
+            f"Left out, for lack of {'a normal ' * (name == 'score_sd')}{name}: {what}."
+            for name, what in LEFT_OUT.items()
+            if name in lacking
+        ]
+
+    def simulate(self, rng: np.random.Generator) -> tuple[Block, FloatArray]:
+        raise InputError(
+            "We cannot draw from the priors of your own program. Use its _rng functions."
+        )
+
+
+def recorded(name: str) -> OwnModel:
+    """The model of a fit that has been made."""
+    return OwnModel(
+        name=name, binds_to=BoundOwn, methods=("nuts",), transform=ten_point, parameters=BY_REVIEW
+    )
+
+
+def from_file(path: Path) -> OwnModel:
+    source = programs.frozen(path)
+    if unknown := sorted(programs.declared(source, "inputs").keys() - PLAIN_DATA):
+        raise InputError(
+            f"{path} asks for the data {unknown[0]}, which we cannot supply. Keep to the data "
+            f"block of {bundled('stan') / 'bpb.stan'}, or run it yourself and pass the draws to "
+            "from_draws."
+        )
+    outputs = ("parameters", "transformed parameters", "generated quantities")
+    if not any("quality" in programs.declared(source, block) for block in outputs):
+        raise InputError(f"{path} returns no quality. Declare vector[n_papers] quality in it.")
+    return replace(recorded(path.name), source=source)

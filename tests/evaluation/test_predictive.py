@@ -1,0 +1,62 @@
+"""Checks before and after a fit."""
+
+import arviz_stats as az
+import numpy as np
+import pytest
+from helpers import quiet_fit
+from scipy import stats
+
+import reviewcal_stan as rc
+
+
+@pytest.mark.parametrize("model", ["within", "hierarchical"])
+def test_replicates_of_simulated_data_are_not_extreme_where_loo_predictions_are(model):
+    reviews = rc.simulate(papers=400, reviewers=120, continuous=True).reviews
+    fit, paper = quiet_fit(reviews, model=model, draws=250), reviews.design.paper
+
+    def tail(tree, statistic):
+        drawn = tree["posterior_predictive"]["score"].to_numpy().reshape(-1, len(paper))
+        return np.mean([statistic(each) > statistic(reviews.design.score) for each in drawn])
+
+    def spread_of_means(score):
+        return np.bincount(paper, score).std()
+
+    def spread_within(score):
+        return score.reshape(-1, 3).var(axis=1).mean()
+
+    for statistic in (spread_of_means, spread_within, np.std, np.mean):
+        assert 0.05 < tail(fit.replicates(), statistic) < 0.95
+    assert tail(fit.predictive(), spread_of_means) < 0.01
+
+
+def test_the_prior_predictive_is_in_the_users_units_and_direction(uneven):
+    table = uneven.to_frame()
+    reviews = rc.read_reviews(
+        table.assign(score=table["score"] * 10), scale="10:100", lower_is_better=True
+    )
+    prior = {"quality": (8, 1), "bias_inverse_sd": (1e4, 2e4 / 4), "base_precision": (1e4, 1e4)}
+    tree = rc.prior_predictive(reviews, model="bpb", prior=prior, draws=300)
+    scores = tree["prior_predictive"]["score"]
+    assert (scores.mean(), scores.std()) == pytest.approx((30, 10 * 2.25**0.5), rel=0.02)
+    assert tree["prior"]["quality"].dims == ("chain", "draw", "paper")
+    assert tree["prior"]["bias_sd"].mean() == pytest.approx(5, rel=0.01)
+    grades = rc.prior_predictive(reviews, model="ordinal", draws=20)["prior_predictive"]["score"]
+    assert set(np.unique(grades)) == set(reviews.design.score)
+    with pytest.raises(rc.InputError, match="no prior on quality"):
+        rc.prior_predictive(reviews, model="jensen")
+
+
+def test_log_prior_is_on_the_models_scale_and_shows_a_prior_that_matters(uneven):
+    fit = quiet_fit(uneven, model="hierarchical", prior={"bias_sd": (0, 0.05)})
+    tree = fit.predictive()
+    scaled = tree["posterior"]["bias_sd"] / uneven.design.score.std()
+    np.testing.assert_allclose(tree["log_prior"]["bias_sd"], stats.norm.logpdf(scaled, 0, 0.05))
+    found = az.psense_summary(
+        tree, var_names=["bias_sd", "quality_mean"], prior_var_names=["bias_sd"]
+    )
+    assert found.loc["bias_sd", "prior"] > 0.2 and found.loc["quality_mean", "prior"] < 0.1
+
+
+def test_ges_c_is_in_the_tree(uneven):
+    posterior = quiet_fit(uneven, model="bpb").idata.posterior
+    np.testing.assert_allclose(posterior["bias_inverse_sd"] * posterior["bias_sd"], 1)
