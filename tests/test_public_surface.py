@@ -10,7 +10,8 @@ from reviewcal_stan.cli import commands
 
 INPUT = (
     "scale lower_is_better no_confidence format sheet grades groups subreviewers "
-    "confirm_reviewers paper reviewer score confidence track title"
+    "confirm_reviewers paper reviewer score confidence track title "
+    "criterion repeats transpose ignore where missing encoding reviewer_from"
 )
 DECISION = "decided discuss lottery lottery_seed threshold budget cost details"
 SIMULATE = (

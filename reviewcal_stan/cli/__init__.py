@@ -12,7 +12,8 @@ from typing import NoReturn
 
 import click
 
-from ..support import ConvergenceWarning, InputError, ToolchainError
+from ..readers.mending import Mendable
+from ..support import ConvergenceWarning, InputError, ToolchainError, as_command
 from .compare import compare
 from .decide import decide
 from .doctor import doctor
@@ -42,6 +43,9 @@ def run(arguments: Sequence[str] | None = None) -> int:
     except click.ClickException as error:
         error.show()
         return error.exit_code
+    except Mendable as error:
+        typed = sys.argv[1:] if arguments is None else arguments
+        return _fail(f"{error.doubts}\n  {as_command([*typed, *error.flags])}", 2)
     except InputError as error:
         return _fail(str(error), 2)
     except ToolchainError as error:

@@ -36,7 +36,7 @@ def _print(table: pd.DataFrame) -> None:
 
 
 @click.command(cls=shared.Command)
-@shared.file_argument
+@shared.files_argument
 @click.option(
     "--models", metavar="A,B,C", help="Such as bpb,jensen:map,mine.stan.  [default: all that apply]"
 )
@@ -47,7 +47,7 @@ def _print(table: pd.DataFrame) -> None:
 @shared.sampling_options(chains=2)
 @input_options
 def compare(
-    file: Path,
+    file: tuple[Path, ...],
     models: str | None,
     split: str,
     folds: int,
@@ -60,7 +60,7 @@ def compare(
 ) -> int:
     """Score models on held-out reviews from FILE, and write compare.csv."""
     reviews = read_and_describe(file, reader)
-    files.require_room(out, [files.COMPARISON], [file])
+    files.require_room(out, [files.COMPARISON], [*file])
     table = comparison.compare(
         reviews,
         models=models,

@@ -31,7 +31,7 @@ def _priors(pairs: tuple[str, ...]) -> dict[str, str]:
 
 
 @click.command(cls=shared.Command)
-@shared.file_argument
+@shared.files_argument
 @cut_options
 @extra_options
 @click.option(
@@ -47,7 +47,7 @@ def _priors(pairs: tuple[str, ...]) -> dict[str, str]:
 @click.option("--without-reviewer", multiple=True, metavar="ID", help="Leave a reviewer out.")
 @input_options
 def fit(
-    file: Path,
+    file: tuple[Path, ...],
     model: str,
     method: str,
     out: Path,

@@ -41,20 +41,37 @@ input_options = shared.bundle(
         help='Labels such as "Reviewer 1" are the same person on every paper.',
     ),
     *(
-        click.option(f"--{role}", metavar="COLUMN", help=f"The column with the {content}.")
+        click.option(
+            f"--{role}",
+            multiple=role in ("reviewer", "score"),
+            metavar="COLUMN",
+            help=f"The column with the {content}.",
+        )
         for role, content in (
             ("paper", "paper's id"),
-            ("reviewer", "reviewer's id"),
-            ("score", "score"),
+            ("reviewer", "reviewer's id; repeat it to join several"),
+            ("score", "score; repeat it to add criteria up"),
             ("confidence", "reviewer's confidence"),
             ("track", "paper's track"),
             ("title", "paper's title"),
+            ("criterion", "criterion that a row scores"),
         )
+    ),
+    click.option(
+        "--repeats", type=click.Choice(["latest", "mean"]), help="For a review given twice."
+    ),
+    click.option("--transpose", is_flag=True, help="Rows are assessors, and columns papers."),
+    click.option("--ignore", multiple=True, metavar="PATTERN", help="Columns to leave out."),
+    click.option("--where", multiple=True, metavar="COLUMN=VALUE", help="Read only these rows."),
+    click.option("--missing", metavar="LIST", help="Codes for no score, as in --missing=0,-1."),
+    click.option("--encoding", metavar="NAME", help="Of a text file, such as gbk."),
+    click.option(
+        "--reviewer-from", type=click.Choice(["sheet", "file"]), help="Each is one reviewer's."
     ),
 )
 
 
-def read_and_describe(file: Path, reader: partial[Reviews]) -> Reviews:
+def read_and_describe(file: tuple[Path, ...], reader: partial[Reviews]) -> Reviews:
     """Read the file, and say on stderr what was read."""
     reviews = reader(file)
     click.echo(repr(reviews), err=True)
@@ -62,9 +79,9 @@ def read_and_describe(file: Path, reader: partial[Reviews]) -> Reviews:
 
 
 @click.command(cls=shared.Command)
-@shared.file_argument
+@shared.files_argument
 @input_options
-def read(file: Path, reader: partial[Reviews]) -> None:
+def read(file: tuple[Path, ...], reader: partial[Reviews]) -> None:
     """Show what is read from FILE: the reviews as CSV, and a summary on stderr."""
     table = read_and_describe(file, reader).to_frame()
     # Authors write the titles, and a spreadsheet would run one that looks like a formula.

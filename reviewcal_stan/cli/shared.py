@@ -15,6 +15,7 @@ DEFAULT_OUT = "reviewcal-out"
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
+files_argument = click.argument("file", type=click.Path(path_type=Path), nargs=-1, required=True)
 file_argument = click.argument("file", type=click.Path(path_type=Path))
 
 

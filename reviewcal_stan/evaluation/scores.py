@@ -76,19 +76,23 @@ def held_out_tree(
 
 
 def _elpd(tree: xr.DataTree, name: str) -> xr.DataArray:
-    """The tree as one fold of ArviZ's cross-validation, whose refit has already been run."""
+    """By ArviZ's cross-validation, to which we hand a refit that has already been run."""
     from arviz_stats import SamplingWrapper, loo_kfold
 
-    log_likelihood = tree["log_likelihood"].dataset[name]
+    count = tree["observed_data"].sizes["review"]
+    rows = np.arange(max(count, 2))  # ArviZ wants two folds, so a lone review stands in both
+    group = tree["log_likelihood"].to_dataset().isel(review=rows % count).assign_coords(review=rows)
     steps = {
-        "sel_observations": lambda self, rows: (None, rows),
+        "sel_observations": lambda self, fold: (None, fold),
         "sample": lambda self, training: None,
         "get_inference_data": lambda self, refit: tree,
-        "log_likelihood__i": lambda self, rows, refit: log_likelihood,
+        "log_likelihood__i": lambda self, fold, refit: group[name].isel(review=fold),
     }
     refitted = type("Refitted", (SamplingWrapper,), steps)(None)
-    fold = np.ones(log_likelihood.sizes["review"], int)
-    return loo_kfold(tree, refitted, pointwise=True, var_name=name, folds=fold).elpd_i
+    data = xr.DataTree.from_dict({"log_likelihood": group})
+    return loo_kfold(data, refitted, pointwise=True, var_name=name, folds=rows % 2 + 1).elpd_i[
+        :count
+    ]
 
 
 def _table(

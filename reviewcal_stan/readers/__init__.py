@@ -4,24 +4,32 @@
 `assemble` validates them in the same way for every format.
 """
 
+import hashlib
 import os
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
 from ..reviews import Reviews
-from ..support import InputError
+from ..support import InputError, as_command, count_of
 from .assemble import assemble
 from .decisions import read_decisions
 from .formats import FORMATS, extract
-from .options import Options, parse_grades, parse_scale
+from .layouts.columns import ROLES
+from .layouts.extract import joined
+from .layouts.reshape import reshaped
+from .mending import read_or_advise
+from .options import Options, Unclear, grade_key, parse_grades, parse_scale, several
 from .tables import as_text, open_document
+from .tables.headers import roles_in
 
 __all__ = ["FORMATS", "read_decisions", "read_reviews"]
 
 
 def read_reviews(
-    source: str | os.PathLike[str] | pd.DataFrame,
+    source: str | os.PathLike[str] | pd.DataFrame | Sequence[str | os.PathLike[str]],
     *,
     scale: str | Sequence[float] | None = None,
     lower_is_better: bool = False,
@@ -33,18 +41,26 @@ def read_reviews(
     subreviewers: bool = False,
     confirm_reviewers: bool = False,
     paper: str | None = None,
-    reviewer: str | None = None,
-    score: str | None = None,
+    reviewer: str | Sequence[str] | None = None,
+    score: str | Sequence[str] | None = None,
     confidence: str | None = None,
     track: str | None = None,
     title: str | None = None,
+    criterion: str | None = None,
+    repeats: str | None = None,
+    transpose: bool = False,
+    ignore: str | Sequence[str] | None = None,
+    where: str | Sequence[str] | None = None,
+    missing: str | float | Sequence[str | float] | None = None,
+    encoding: str | None = None,
+    reviewer_from: str | None = None,
 ) -> Reviews:
     """Read a review system's export, a plain table or a matrix. Print the result to check it.
 
     Parameters
     ----------
     source
-        A path, or a DataFrame, which is left unchanged.
+        A path, a list of paths, or a DataFrame, which is left unchanged.
     scale
         The ends of the scale, as ``"1:10"`` or ``(1, 10)``. By default, what the file states,
         or else a usual scale that holds the scores.
@@ -66,42 +82,36 @@ def read_reviews(
     confirm_reviewers
         Labels such as ``Reviewer 1`` do stand for the same person on every paper.
     paper, reviewer, score, confidence, track, title
-        The column or review question for each role. ``""`` ignores an optional one.
+        The column or review question for each role, or a part of its name that fits only it.
+        ``""`` ignores an optional one. Several scores are added up, and several columns for the
+        reviewer are joined.
+    criterion
+        The column that says which criterion a row scores. A review's rows are added up.
+    repeats
+        "latest" or "mean", where one reviewer scored one paper several times.
+    transpose
+        The rows are assessors, and the columns papers.
+    ignore
+        Columns to leave out; ``*`` stands for any text.
+    where
+        ``"COLUMN=VALUE"``: read only those rows.
+    missing
+        Codes that stand for no score, as ``"0,-1"`` or a list.
+    encoding
+        Of a text file that is not UTF-8, UTF-16 or Windows-1252.
+    reviewer_from
+        "sheet" or "file": each holds one reviewer's scores, and bears their name.
 
     Raises
     ------
     InputError
-        If the input is unusable, or could be read in two ways.
+        If the input is unusable, or could be read in two ways. Where flags would settle that, the
+        message ends with a command that has been tried, and works.
 
     Examples
     --------
     >>> rc.read_reviews(rc.example().to_frame(), scale="1:10").n_reviewers
     45
     """
-    if format is not None and format.lower() not in FORMATS:
-        raise InputError(f'There is no format "{format}". Choose from {", ".join(FORMATS)}.')
-    if no_confidence and confidence:
-        raise InputError("--confidence and --no-confidence contradict each other. Drop one.")
-    named = {
-        "paper": paper,
-        "reviewer": reviewer,
-        "score": score,
-        "confidence": "" if no_confidence else confidence,
-        "track": track,
-        "title": title,
-    }
-    options = Options(
-        columns={role: as_text(name) for role, name in named.items() if name is not None},
-        scale=parse_scale(scale),
-        lower_is_better=bool(lower_is_better),
-        format=format and format.lower(),
-        grades=parse_grades(grades),
-        groups=groups,
-        subreviewers=subreviewers,
-        confirm_reviewers=confirm_reviewers,
-    )
-    document = open_document(source)
-    if sheet is not None:
-        document = document.only_sheet(as_text(sheet))
-    name = as_text(document.path.name) if document.path else ""
-    return assemble(extract(document, options), options, name, document.sha256)
+    keywords = {name: value for name, value in locals().items() if name != "source"}
+    return read_or_advise(several(source), keywords)

@@ -1,18 +1,21 @@
 """An `Extract` becomes `Reviews`: the validation that all formats share."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from ..reviews import Reviews, Scale, Source
-from ..support import BoolArray, FloatArray, InputError, IntArray, count_of
+from ..support import BoolArray, FloatArray, InputError, count_of
+from .doubts import of_reviewers, of_scores, of_values
 from .layouts.checks import check_one_scale, check_slots
-from .layouts.direction import check_direction, check_header
+from .layouts.direction import PLACES, check_direction, check_header, doubt_of_labels, is_rank
 from .layouts.extract import Extract
 from .layouts.remarks import find_remarks
 from .options import Options, grade_key
+from .repeats import one_row_each
 from .tables import TextArray, each, listing, quoted, trim
 from .tables.ids import PLACEHOLDERS, Ids, look_alikes, read_ids, tidy_id
 from .tables.money import is_amount
@@ -28,7 +31,14 @@ CONFIDENCE_GRADES = (
 def assemble(extract: Extract, options: Options, name: str, sha256: str) -> Reviews:
     where = name or "The DataFrame"
     paper = read_ids(extract.cells["paper"], "paper", extract.place)
-    reviewer = read_ids(extract.cells["reviewer"], "reviewer", extract.place)
+    first, *more = (
+        (each(cells, trim) for cells in extract.of_role("reviewer"))
+        if "reviewer 2" in extract.cells
+        else [extract.cells["reviewer"]]
+    )
+    for part in more:
+        first = np.where((first == "") | (part == ""), "", first + "/" + part)
+    reviewer = read_ids(first, "reviewer", extract.place)
     grades = options.grades or extract.grades.get("score", ())
     score = _scores(extract, options, grades, where)
     scored = ~np.isnan(score.values)
@@ -39,10 +49,18 @@ def assemble(extract: Extract, options: Options, name: str, sha256: str) -> Revi
             "the column that holds them with --score."
         )
     extract.skipped[extract.unscored] += int(np.sum(~scored & ~score.marked & ~reviewer.empty))
-    extract.skipped["score{s} marked COI, NA or -"] += int(score.marked.sum())
+    extract.skipped["score{s} marked COI, NA or -" + ", or --missing" * bool(options.missing)] += (
+        int(score.marked.sum())
+    )
     confidence = _confidences(extract, scored)
-    rows = _without_repeats(extract, paper, reviewer, score.values, confidence)
-    scale = _scale(extract, options, score, grades)
+    of_values(extract, "confidence", confidence)
+    rows = one_row_each(extract, options.repeats, paper, reviewer, score.values, confidence)
+    kept = np.full_like(score.values, np.nan)
+    kept[rows] = score.values[rows]
+    is_sum = bool(extract.cells.keys() & {"score 2", "criterion"})
+    scale = _scale(extract, options, replace(score, values=kept), grades, is_sum)
+    if scale.origin == "assumed" and not grades:
+        of_scores(extract, kept, reviewer)
     details: dict[str, Ids] = {
         role: Ids.of(extract.cells[role], _one_line)
         for role in ("title", "track")
@@ -56,6 +74,7 @@ def assemble(extract: Extract, options: Options, name: str, sha256: str) -> Revi
         extract.private_notes.append(f"Taken as other text, not papers: {listing(remarks)}.")
 
     if not options.confirm_reviewers:
+        of_reviewers(extract, paper, reviewer, rows, where)
         extract.notes += check_slots(paper[rows], reviewer[rows], where)
     forms = details.get("track") if extract.forms is None else Ids.of(extract.forms)
     if forms is not None and options.scale is None and extract.scale is None and not grades:
@@ -80,7 +99,7 @@ def assemble(extract: Extract, options: Options, name: str, sha256: str) -> Revi
             for reason, count in extract.skipped.items()
             if count
         },
-        {grade: float(rank) for rank, grade in enumerate(grades, start=1)},
+        {} if is_sum else {grade: float(rank) for rank, grade in enumerate(grades, start=1)},
         tuple(extract.notes),
         tuple(extract.private_notes),
         _amounts(paper, extract.others),
@@ -95,11 +114,23 @@ def _scores(extract: Extract, options: Options, grades: tuple[str, ...], where: 
             f"worst and {grades[-1]} the best). Drop --lower-is-better; --grades sets their order."
         )
     small = options.scale is not None and max(map(abs, options.scale)) < 1000
-    score = parse_numbers(extract.cells["score"], "score", extract.place, grades, small)
-    check_direction(score.labels, options.lower_is_better, where)
+    parts = [
+        parse_numbers(cells, "score", extract.place, grades, small, options.missing)
+        for cells in extract.of_role("score")
+    ]
+    for part in parts:
+        check_direction(part.labels, options.lower_is_better, where)
+    extract.notes += doubt_of_labels(parts[0].labels, options.lower_is_better)
     for header in () if grades else extract.score_headers:
-        check_header(header, score.values, options.lower_is_better, where)
-    return score
+        check_header(header, parts[0].values, options.lower_is_better, where)
+        extract.notes += [f"Warning:{PLACES}"] * is_rank(header)
+    given = np.array([~np.isnan(part.values) for part in parts])
+    if (short := given.any(axis=0) & ~given.all(axis=0)).any():
+        raise InputError(
+            f"{extract.place(int(short.argmax()))}: only some criteria have a score, so the total "
+            "would be too low. Fill in the rest, or empty them all."
+        )
+    return replace(parts[0], values=np.sum([part.values for part in parts], axis=0))
 
 
 def _confidences(extract: Extract, scored: BoolArray) -> FloatArray:
@@ -124,40 +155,22 @@ def _check_ids(paper: Ids, reviewer: Ids, scored: BoolArray, place: Callable[[in
             )
 
 
-def _without_repeats(
-    extract: Extract, paper: Ids, reviewer: Ids, score: FloatArray, confidence: FloatArray
-) -> IntArray:
-    """The rows with a score, less exact repeats. A repeat that differs is an error."""
-    rows = np.flatnonzero(~np.isnan(score))
-    pair = paper.codes[rows].astype(np.int64) * len(reviewer.labels) + reviewer.codes[rows]
-    order = np.argsort(pair, kind="stable")
-    again = np.flatnonzero(np.diff(pair[order]) == 0)
-    earlier, later = rows[order[again]], rows[order[again + 1]]
-    for noun, values in (("scores", score), ("confidences", confidence)):
-        same = np.isclose(values[earlier], values[later], rtol=0, atol=0, equal_nan=True)
-        if not same.all():
-            first, second = int(earlier[same.argmin()]), int(later[same.argmin()])
-            both = " and ".join(f"{values[row]:g}" for row in (first, second))
-            raise InputError(
-                f"{extract.place(second)}: reviewer {quoted(reviewer.text(second))} has two "
-                f"different {noun} for paper {quoted(paper.text(second))}, "
-                f"{both.replace('nan', 'none')}; the other is at {extract.place(first)}. "
-                f"{extract.if_repeated}"
-            )
-    extract.skipped["exact repeat{s} of a review"] += len(later)
-    return np.delete(rows, order[again + 1])
-
-
-def _scale(extract: Extract, options: Options, score: Numbers, grades: tuple[str, ...]) -> Scale:
+def _scale(
+    extract: Extract, options: Options, score: Numbers, grades: tuple[str, ...], is_sum: bool
+) -> Scale:
     lower, given = options.lower_is_better, score.values[~np.isnan(score.values)]
     if options.scale:
         scale = Scale(*options.scale, lower)
+    elif is_sum:
+        scale = Scale.assume(given, lower)
     elif options.grades:
         scale = Scale(1.0, float(len(grades)))
     elif extract.scale:
         scale = Scale(*extract.scale, lower, "file")
     elif grades:
         scale = Scale(1.0, float(len(grades)), lower, "assumed")
+    elif extract.usual_scale:
+        scale = Scale(*extract.usual_scale, lower, "assumed")
     elif score.top:
         low = 1.0 if 1 < score.top <= 10 and given.min() >= 1 else min(0.0, float(given.min()))
         scale = Scale(low, score.top, lower, "assumed")
@@ -167,23 +180,10 @@ def _scale(extract: Extract, options: Options, score: Numbers, grades: tuple[str
         row = int(off.argmax())
         raise InputError(
             f"{extract.place(row)}: score {score.values[row]:g} is outside the scale "
-            f"{scale.low:g} to {scale.high:g}. Correct it, or give the right --scale."
+            f"{scale.low:g} to {scale.high:g}. Correct it, give the right --scale, or use "
+            "--missing."
         )
-    if scale.origin == "assumed":
-        extract.notes += _stray_score_notes(given)
     return scale
-
-
-def _stray_score_notes(scores: FloatArray) -> list[str]:
-    """Point out a 55 or a 999 among scores out of 5, which would stretch the assumed scale."""
-    distinct = np.unique(scores)
-    if len(distinct) < 4:
-        return []
-    return [
-        f"The score {stray:g} is far from all others: check that it is no slip or code."
-        for stray, others in ((distinct[0], distinct[1:]), (distinct[-1], distinct[:-1]))
-        if np.abs(others - stray).min() > np.ptp(others)
-    ]
 
 
 def _amounts(paper: Ids, columns: dict[str, TextArray]) -> dict[str, dict[str, str]]:
@@ -241,7 +241,8 @@ def _point_out_doubtful_ids(extract: Extract, ids: dict[str, Ids]) -> None:
         if pairs := look_alikes(own):
             extract.notes.append(
                 f"Kept apart: {count_of(len(pairs), 'pair')} of {role} ids that differ only in "
-                f"case, spaces or a final .0. If a pair is one {role}, spell it one way."
+                f"case, spaces, leading zeros or a final .0. If a pair is one {role}, spell it one "
+                "way."
             )
             shown = "; ".join(f"{quoted(one)} and {quoted(other)}" for one, other in pairs[:10])
             extract.private_notes.append(f"Look-alike {role} ids: {shown}.")

@@ -4,13 +4,25 @@ import math
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from ..support import InputError, ends
 
 
+class Unclear(InputError):
+    """A doubt that these keywords of `read_reviews` would settle. Lists add to those given."""
+
+    def __init__(self, message: str, **mend: object) -> None:
+        super().__init__(message)
+        self.mend = mend
+
+
 @dataclass(frozen=True)
 class Options:
-    """See `read_reviews`. In `columns`, role -> header, an empty header means "have none"."""
+    """See `read_reviews`. In `columns`, role -> header, an empty header means "have none".
+
+    A role's further columns are "score 2", "reviewer 2" and so on.
+    """
 
     columns: Mapping[str, str] = field(default_factory=dict)
     scale: tuple[float, float] | None = None
@@ -20,6 +32,14 @@ class Options:
     groups: str | os.PathLike[str] | None = None
     subreviewers: bool = False
     confirm_reviewers: bool = False
+    repeats: str | None = None
+    missing: tuple[str, ...] = ()
+    author: str = ""  # the reviewer of a whole sheet or file
+
+
+def several(given: object) -> list[Any]:
+    """The values of a keyword that may be repeated."""
+    return [] if given is None else list(given) if isinstance(given, list | tuple) else [given]
 
 
 def parse_scale(scale: str | Sequence[float] | None) -> tuple[float, float] | None:

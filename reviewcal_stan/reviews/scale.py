@@ -29,6 +29,8 @@ class Scale:
         """The smallest usual scale that holds the scores, if they span half; else their range."""
         least, most = float(scores.min()), float(scores.max())
         holding = [(low, high) for low, high in USUAL_SCALES if low <= least and most <= high]
+        if 0 <= least < 1 and 4 < most <= 5:  # not 0 to 10, of which it would be the lower half
+            holding = [(0, 5)]
         if holding and most - least >= (holding[0][1] - holding[0][0]) / 2:
             least, most = map(float, holding[0])
         return cls(least, most, lower_is_better, "assumed")

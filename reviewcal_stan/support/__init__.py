@@ -4,4 +4,4 @@ from .arguments import ends, require_whole
 from .arrays import BoolArray, FloatArray, IntArray
 from .errors import ConvergenceWarning, InputError, ToolchainError
 from .resources import bundled
-from .text import as_cell, count_of
+from .text import as_cell, as_command, count_of

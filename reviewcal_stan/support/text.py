@@ -1,6 +1,10 @@
 """Counts in sentences, and text in spreadsheets."""
 
+import os
 import re
+import shlex
+import subprocess
+from collections.abc import Iterable
 
 FORMULA = re.compile(r"^(?=\s*[=+\-@]|[\t\r])")
 
@@ -13,3 +17,9 @@ def count_of(count: int, noun: str) -> str:
 def as_cell(text: str) -> str:
     """With an apostrophe in front, if a spreadsheet would run it as a formula."""
     return FORMULA.sub("'", text)
+
+
+def as_command(words: Iterable[str]) -> str:
+    """A line to paste into this system's shell."""
+    line = ["reviewcal", *words]
+    return subprocess.list2cmdline(line) if os.name == "nt" else shlex.join(line)

@@ -95,8 +95,8 @@ def test_loo_agrees_with_real_refits(uneven):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of any single high Pareto k
         elpd = az.loo(fit.predictive(), pointwise=True).elpd_i.to_numpy()
-    where = (design, uneven.scale, uneven.cells, Effort(2, 500, is_refit=True), (1,))
-    rows = np.flatnonzero(design.paper_load[design.paper] > 1)[::12]
+    where = (design, uneven.scale, uneven.cells, Effort(4, 2000, is_refit=True), (1,))
+    rows = np.flatnonzero(design.paper_load[design.paper] > 1)[::18]
     exact = [
         refits.run(refits.Refit(WITHIN, "gibbs", *where, np.arange(len(design)) == row)).test
         for row in rows

@@ -61,7 +61,6 @@ def test_a_doubtful_column_needs_confirming(header, function, doubt, read, refus
         (matrix(header="paper,Ann,Bo,Ann"), 'two columns headed "Ann"'),
         (matrix(header="paper,Ann,,Cy"), "column 3 has entries but no header"),
         (matrix(header=",Ann,Bo,Cy"), "--format matrix"),
-        ("paper,Reviewer 1,Score 1,Reviewer 2,Score 2\n1,ann,4,bo,5\n", "Stack them"),
         ("paper,who,value\n1,ann,4\n2,bo,5\n", "If it names the reviewer"),
         ("paper,person,value\n1,1,4\n1,2,5\n", "--reviewer COLUMN"),
         (xlsx({"S": [["paper", "Ann", "Bo"], ["1", "4", "#DIV/0!"]]}), '"#DIV/0!" is not a number'),

@@ -70,7 +70,6 @@ def test_ways_to_write_a_score(cell, number, read):
         "4:30",
         "4+",
         "inf",
-        "nan",
         "1e99",
         "1_0",
         "4-Mar",
@@ -145,7 +144,7 @@ def test_an_exact_repeat_counts_once(read):
 
 
 def test_a_stray_score_is_pointed_out(read):
-    assert "The score 55 is far from all others" in repr(read(with_scores(1, 2, 4, 5, 55)))
+    assert "the score 55 is far from all others" in repr(read(with_scores(1, 2, 4, 5, 55)))
 
 
 @pytest.mark.parametrize(
@@ -180,7 +179,6 @@ def test_a_stray_score_is_pointed_out(read):
         (HEADER + "1,ann,A\n", {"grades": "A,a"}, "each grade once"),
         (HEADER + "1,ann,4\n", {"format": "csv"}, "Choose from"),
         ("paper,reviewer,score,title\n1,a,4,X\n1,b,4,Y\n", {}, "give each its own id"),
-        (HEADER.encode() + "1,é,4\n".encode() + "2,é,4\n".encode("cp1252"), {}, "line 3"),
     ],
 )
 def test_refusals_name_the_cause_or_the_way_out(content, options, expected, refusal):

@@ -14,7 +14,11 @@ from readers.test_samples import EXPORTS
 from reviewcal_stan import InputError, read_reviews
 
 # Text that Windows-1252 can hold, with every separator and quote in it.
-TEXT = st.text("xyzXYZ019éßø€ ,;|\"'<&", min_size=1, max_size=8).map(lambda t: " ".join(t.split()))
+TEXT = (
+    st.text("xyzXYZ019éßø€ ,;|\"'<&", min_size=1, max_size=8)
+    .map(lambda text: " ".join(text.split()))
+    .filter(lambda text: text not in ('"', "''"))  # alone, these are ditto marks
+)
 IDS = st.one_of(st.integers(0, 999).map(str), st.sampled_from(["007", "NA", "1e3"]), TEXT)
 NUMBERS = st.integers(-400, 400).map(lambda quarters: f"{quarters / 4:g}")
 

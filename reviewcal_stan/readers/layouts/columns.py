@@ -6,19 +6,22 @@ import numpy as np
 import pandas as pd
 
 from ...support import InputError
-from ..options import Options
+from ..options import Options, Unclear
 from ..tables import Table, key, listing, quoted
 from ..tables.headers import (
+    EVERYDAY,
     NAMES,
     is_criterion,
     is_question,
     is_total,
     is_whole_score,
+    named_by,
     suggests,
     words,
 )
 from ..tables.ids import PLACEHOLDERS, Ids
 from ..tables.values import NUMBER
+from .advice import likeliest_score, per_review, samples, what_is_missing
 
 REQUIRED = ("paper", "reviewer", "score")
 ROLES = (*REQUIRED, "confidence", "title", "track")
@@ -29,22 +32,23 @@ def choose_all(
     table: Table, options: Options, known: Mapping[str, int | None] | None = None
 ) -> dict[str, int]:
     """Role -> column. Flags come first, then what the format knows, then the headers."""
-    chosen = {role: flagged(table, options, role) for role in options.columns if role in ROLES}
-    chosen = {**(known or {}), **chosen}
+    chosen = {**(known or {}), **{role: flagged(table, options, role) for role in options.columns}}
     for role in ROLES:
         if role not in chosen:
             free = [column for column in range(len(table.header)) if column not in chosen.values()]
             chosen[role] = guess(table, role, free)
-        if chosen[role] is None and role in REQUIRED:
-            raise InputError(
-                f"{table.where} has no column that is clearly the {role}. Its columns are "
-                f"{listing(filter(None, table.header), 30)}. Name one with --{role} COLUMN, or "
-                "get an export with a paper, a reviewer and a score on each row."
-            )
-    found = {role: column for role in ROLES if (column := chosen[role]) is not None}
-    distinct = [found[role] for role in (*REQUIRED, "confidence") if role in found]
+    if any(chosen[role] is None for role in REQUIRED):
+        raise what_is_missing(table, chosen)
+    found = {role: column for role in (*ROLES, *chosen) if (column := chosen[role]) is not None}
+    distinct = [
+        column
+        for role, column in found.items()
+        if role not in ("title", "track") and not role.startswith("reviewer ")
+    ]
+    if "score" not in options.columns and "score" not in (known or {}):
+        _check_not_a_criterion(table, found)
     if twice := [column for column in distinct if distinct.count(column) > 1]:
-        flags = " or ".join(f"--{role}" for role in found if found[role] == twice[0])
+        flags = " or ".join(f"--{role.split()[0]}" for role in found if found[role] == twice[0])
         raise InputError(
             f"{table.where}: column {quoted(table.header[twice[0]])} cannot play two roles. "
             f"Name another with {flags}."
@@ -53,33 +57,22 @@ def choose_all(
 
 
 def flagged(table: Table, options: Options, role: str) -> int | None:
-    """The column that a flag names: in full, in any case, or by some words of a question."""
-    wanted = options.columns[role]
+    wanted, role = options.columns[role], role.split()[0]
     if not wanted:
         return None
-    names = list(enumerate(table.header))
-    phrase = f" {' '.join(words(wanted))} "
-    matches = (
-        [column for column, name in names if name == wanted]
-        or [column for column, name in names if key(name) == key(wanted) != ""]
-        or [
-            column
-            for column, name in names
-            if (is_question(name) or name.endswith(")")) and phrase in f" {' '.join(words(name))} "
-        ]
-    )
-    if not matches:
+    if not (matches := named_by(wanted, table.header)):
         raise InputError(
-            f"{table.where} has no column {quoted(wanted)} for --{role}. "
-            f"Choose from {listing(filter(None, table.header), 30)}."
+            f"{table.where} has no column {quoted(wanted)} for --{role}. {samples(table)}"
         )
-    return _only(table, role, matches)
+    return _only(table, role, matches, suggest=False)
 
 
 def guess(table: Table, role: str, among: Sequence[int]) -> int | None:
     """The column whose header suggests the role. The role's own name beats any look-alike."""
-    for names in NAMES.get(role, ({role},)):
-        if matches := [column for column in among if key(table.header[column]) in names]:
+    for names in (*NAMES.get(role, ({role},)), EVERYDAY.get(role, ())):
+        matches = [column for column in among if key(table.header[column]) in names]
+        # Forms that collect no address write "anonymous" in its column.
+        if matches and {*table.cells[:1000, matches[0]]} != {"anonymous"}:
             return _only(table, role, matches)
     if role in NAMES:
         return None
@@ -101,28 +94,25 @@ def guess(table: Table, role: str, among: Sequence[int]) -> int | None:
             and _says_overall(table, column)
             and not _is_prose(table, column)
         ]
-    if not matches:
-        return None
-    column = _only(table, role, matches)
-    if role == "score":
-        _check_not_a_criterion(table, column, among)
-    return column
+    return _only(table, role, matches) if matches else None
 
 
-def _check_not_a_criterion(table: Table, score: int, among: Sequence[int]) -> None:
+def _check_not_a_criterion(table: Table, chosen: Mapping[str, int]) -> None:
     """No list of criteria is complete, so the one that it lacks must not become the score."""
-    if is_whole_score(table.header[score]):
+    name = table.header[chosen["score"]]
+    if is_whole_score(name):
         return
-    criteria = [
-        table.header[column]
-        for column in among
-        if is_criterion(table.header[column]) and not _is_prose(table, column)
+    free = [
+        c for c in range(len(table.header)) if c not in chosen.values() and not _is_prose(table, c)
     ]
-    if criteria:
-        raise InputError(
-            f"{table.where}: {quoted(table.header[score])} may be just one criterion, like "
-            f"{listing(criteria)}. Name the column to rank by with --score COLUMN, adding one "
-            "for the total if there is none."
+    others = per_review(table, chosen["paper"], free)
+    named = [column for column in free if is_criterion(table.header[column])]
+    if named or len(others) > 1:
+        raise Unclear(
+            f"{table.where}: {quoted(name)} may be just one criterion, like "
+            f"{listing(table.header[c] for c in named or others)}. Name the column to rank by with "
+            "--score COLUMN, or repeat --score to add several up.",
+            score=likeliest_score(table, sorted({chosen["score"], *others})),
         )
 
 
@@ -146,10 +136,11 @@ def check_not_merged(table: Table, options: Options, role: str, chosen: int) -> 
         )
         if split.any() and not unrelated:
             row = int(pairs.index[int(split.argmax())])
-            raise InputError(
+            raise Unclear(
                 f"{table.place(row)}: {role} {quoted(own.text(row))} has another "
                 f"{quoted(header)} here than further up. If these are two {role}s, add --{role} "
-                f"{quoted(header)}; if they are one, add --{role} {quoted(table.header[chosen])}."
+                f"{quoted(header)}; if they are one, add --{role} {quoted(table.header[chosen])}.",
+                **{role: header},
             )
 
 
@@ -167,7 +158,7 @@ def _is_prose(table: Table, column: int) -> bool:
     return wordy > len(sample) / 2
 
 
-def _only(table: Table, role: str, matches: list[int]) -> int:
+def _only(table: Table, role: str, matches: list[int], suggest: bool = True) -> int:
     """The one real candidate: empty columns and exact copies do not count."""
     if len(matches) == 1:
         return matches[0]
@@ -176,12 +167,16 @@ def _only(table: Table, role: str, matches: list[int]) -> int:
     if all(np.array_equal(cells, filled[first]) for cells in filled.values()):
         return first
     names = [table.header[column] for column in filled]
-    way_out = f"Choose one with --{role} COLUMN"
+    mend: dict[str, object]
+    way_out, mend = f"Choose one with --{role} COLUMN", {role: names[0]} if suggest else {}
     if len(set(names)) < len(names):
-        way_out = "Rename or delete all but one"
+        way_out, mend = "Rename or delete all but one", {}
+    elif role == "score" and suggest:
+        way_out, mend = (
+            way_out + ", or repeat it to add several up",
+            {role: likeliest_score(table, list(filled))},
+        )
     if role == "confidence":
         way_out += ", or use none with --no-confidence"
-    raise InputError(
-        f"{table.where} has {len(names)} columns that could be the {role}: {listing(names)}. "
-        f"{way_out}."
-    )
+    doubt = f"{table.where} has {len(names)} columns that could be the {role}: {listing(names)}."
+    raise Unclear(f"{doubt} {way_out}.", **mend)

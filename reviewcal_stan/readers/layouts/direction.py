@@ -6,25 +6,32 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...support import FloatArray, InputError
+from ..options import Unclear
 from ..tables import quoted
+from ..tables.headers import words
 
 Labels = Sequence[tuple[float, str]]
 
 # From the worst to the best.
 _LEVELS = (
-    "poor|weak|bad|worst|terrible|unacceptable|unsatisfactory|inadequate|insufficient|reject",
+    "poor|weak|bad|worst|terrible|unacceptable|unsatisfactory|inadequate|insufficient|reject"
+    "|mangelhaft|ungenügend|schlecht",
     "fair|average|satisfactory|adequate|borderline",
-    "good|strong|accept",
+    "good|strong|accept|gut",
     "excellent|outstanding|exceptional|best",
 )
 # These may measure something bad, such as risk, so they never overrule --lower-is-better.
-_AMOUNTS = {"low": 0, "lowest": 0, "high": 3, "highest": 3, "top": 3}
+_AMOUNTS = {"disagree": 0, "agree": 3, "low": 0, "lowest": 0, "high": 3, "highest": 3, "top": 3}
 _LEVEL = {word: level for level, own in enumerate(_LEVELS) for word in own.split("|")}
 _WORD = rf"\b(?:(?:very|the|extremely|strong|weak) )?(?:{'|'.join([*_LEVEL, *_AMOUNTS])})\b"
 _VALUE = r"(?<![\w.])(?:(?<!\d )-)?[0-9]{1,3}(?:\.[0-9]+)?(?![0-9])"
 _RANGE = re.compile(rf"({_VALUE}) ?(?:-|to) ?({_VALUE})[ ,:(]+({_WORD}) ?(?:-|to) ?({_WORD})")
 _WORD_FIRST = re.compile(rf"({_WORD}) ?(?:[=:] ?|\((?=-?[0-9]+\)))({_VALUE})")
 _VALUE_FIRST = re.compile(rf"({_VALUE}) ?(?:[=:(-]|is|being|means|for)? ?({_WORD})")
+_NEGATION = re.compile(
+    r"(?i)\b(not|no|non|never|cannot|\w+n['’]t|unable|hard to|below|above|nicht)\b"
+)
+PLACES = " Places within piles of unequal size are not on one scale."
 _BETTER = re.compile(
     r"\b(?:(low|lower|lowest|smaller|less)|high|higher|highest|larger|more)"
     r"(?: (?:scores?|numbers?|values?))?(?: ?= ?| is | are | the | )(?:(better|best)|worse|worst)\b"
@@ -37,10 +44,8 @@ def check_direction(labels: Labels, lower_is_better: bool, where: str) -> None:
     for stated in (verdicts, labels):
         if ends := _contradiction(stated, lower_is_better):
             (good, praise), (bad, blame) = ends
-            raise InputError(
-                f"{where}: the labels say that {good:g} means {praise} and {bad:g} means {blame}. "
-                f"{_way_out(lower_is_better)}"
-            )
+            doubt = f"the labels say that {good:g} means {praise} and {bad:g} means {blame}"
+            raise _other_way(f"{where}: {doubt}.", lower_is_better)
 
 
 def check_header(header: str, scores: FloatArray, lower_is_better: bool, where: str) -> None:
@@ -49,23 +54,49 @@ def check_header(header: str, scores: FloatArray, lower_is_better: bool, where: 
     anchors = _anchors(text)
     if match := _BETTER.search(text):
         wrong = (bool(match[1]) == bool(match[2])) != lower_is_better
+    elif is_rank(header) and not anchors:
+        wrong = not lower_is_better
     elif len(anchors) == 1:
         wrong = _one_end_contradicts(*anchors[0], scores, lower_is_better)
     else:
         wrong = _contradiction(anchors, lower_is_better) is not None
     if wrong:
-        raise InputError(
-            f"{where}: the scores are headed {quoted(header)}. {_way_out(lower_is_better)}"
+        raise _other_way(
+            f"{where}: the scores are headed {quoted(header)}." + PLACES * is_rank(header),
+            lower_is_better,
         )
 
 
-def _way_out(lower_is_better: bool) -> str:
-    return f"{'Drop' if lower_is_better else 'Add'} --lower-is-better."
+def is_rank(header: str) -> bool:
+    own = set(words(header))
+    return (
+        bool(own & {"rank", "ranking", "place", "placing", "position", "platz", "rang"})
+        and len(own) < 5
+    )
+
+
+def doubt_of_labels(labels: Labels, lower_is_better: bool) -> list[str]:
+    """Labels in words that we do not know may still run the other way."""
+    levels = {found[0] for _, label in labels if (found := _level(label, False))}
+    if len(levels) > 1 or len(set(labels)) < 2:
+        return []
+    (low, first), (high, last) = min(labels), max(labels)
+    better = low if lower_is_better else high
+    return [
+        f"Warning: {low:g} means {quoted(first)} and {high:g} {quoted(last)}; {better:g} is taken "
+        f"as the better. If it is not, {'drop' if lower_is_better else 'add'} --lower-is-better."
+    ]
+
+
+def _other_way(evidence: str, lower_is_better: bool) -> InputError:
+    if lower_is_better:
+        return InputError(f"{evidence} Drop --lower-is-better.")
+    return Unclear(f"{evidence} Add --lower-is-better.", lower_is_better=True)
 
 
 def _verdict(label: str) -> str:
-    found = set(re.findall(r"(?<!not )(?<!un)(accept|reject)", label.casefold()))
-    return found.pop() if len(found) == 1 else ""
+    found = set(re.findall(r"(?<!un)(accept|reject)", label.casefold()))
+    return found.pop() if len(found) == 1 and not _NEGATION.search(label) else ""
 
 
 def _level(label: str, lower_is_better: bool) -> tuple[int, str] | None:
@@ -73,9 +104,9 @@ def _level(label: str, lower_is_better: bool) -> tuple[int, str] | None:
     if verdict := _verdict(label):
         return _LEVEL[verdict], verdict
     known = _LEVEL if lower_is_better else _LEVEL | _AMOUNTS
-    own = re.findall("[a-z]+", label[:60].casefold())[:3]
+    own = re.findall(r"[^\W\d]+", label[:60].casefold())[:3]
     found = {known[word]: word for word in own if word in known}
-    if len(found) != 1 or {"not", "no", "below", "above"}.intersection(own):
+    if len(found) != 1 or _NEGATION.search(label[:60]):
         return None
     return found.popitem()
 

@@ -1,19 +1,39 @@
 """A panel's matrix: a row for each proposal and a column for each assessor."""
 
 import re
+from collections import Counter
 
 import numpy as np
 
 from ...support import FloatArray, InputError
-from ..options import Options, grade_key
-from ..tables import Document, Table, each, key, listing, quoted
-from ..tables.headers import CRITERION_WORDS, SUMMARY_WORDS, roles_in, suggests, vocabulary, words
+from ..options import Options, Unclear, grade_key
+from ..tables import Document, Table, key, listing, quoted
+from ..tables.headers import (
+    CRITERION_WORDS,
+    SUMMARY_WORDS,
+    named_by,
+    roles_in,
+    suggests,
+    vocabulary,
+    words,
+)
 from ..tables.values import MARKERS
+from .advice import stage
 from .checks import slot
 from .columns import check_not_merged, flagged, guess
 from .extract import Extract
+from .reshape import filled_down
 from .statuses import is_status, without_gone
-from .summaries import FOREIGN, REASON, TALLIES, bare_numbers, check_footer, is_summary
+from .summaries import (
+    FOREIGN,
+    REASON,
+    TALLIES,
+    bare_numbers,
+    check_footer,
+    is_summary,
+    passes_for_votes,
+    summary_rows,
+)
 
 SNSF_GRADES = ("D", "C", "BC", "B", "AB", "A")
 # A header made of these words and of `TALLIES` alone is no person.
@@ -28,7 +48,8 @@ _DETAILS = vocabulary(
 _DOUBTFUL = FOREIGN | vocabulary(
     "round rounds stage phase cycle age year years months weeks duration budget amount cost costs "
     "resubmission revision version diff difference delta gap rounded normalised normalized "
-    "percentile eligible eligibility shortlisted withdrawn runde dauer differenz gerundet"
+    "agreed moderated adjusted calibrated scaled corrected percentile eligible eligibility "
+    "shortlisted withdrawn runde dauer differenz gerundet"
 )
 _ALSO_NAMES = {"min": np.nanmin, "max": np.nanmax}
 
@@ -39,9 +60,9 @@ def read(document: Document, options: Options) -> Extract | None:
         return None
 
     def fits(row: list[str]) -> bool:
-        flag = key(options.columns.get("paper", ""))
-        named = flag in map(key, row) if flag else "paper" in roles_in(row)
-        return named and sum(map(bool, row)) >= (2 if forced else 3)
+        flag = options.columns.get("paper")
+        named = named_by(flag, row) if flag else "paper" in roles_in(row)
+        return bool(named) and sum(map(bool, row)) >= (2 if forced else 3)
 
     found = document.with_header(fits)
     if not found and forced:
@@ -89,20 +110,24 @@ def _extract(table: Table, options: Options) -> Extract:
     details = {role: _column(table, options, role) for role in ("paper", "title", "track")}
     paper = details.pop("paper") or 0
     if suggests(table.header[paper], "reviewer"):
-        raise InputError(
-            f"{table.where} has a row for each reviewer. Transpose it, so that rows are papers."
+        raise Unclear(
+            f"{table.where} has a row for each reviewer. Add --transpose.", transpose=True
         )
-    table = table.without(each(table.column(paper), is_summary, bool), REASON)
     rest = [
         column for column in range(len(table.header)) if column not in (paper, *details.values())
     ]
     people = [column for column in rest if _is_assessor(table.header[column])]
+    table = filled_down(table, (column for column in details.values() if column is not None))
+    table = table.without(summary_rows(table, paper, people), REASON)
     check_footer(table, paper, people)
     check_not_merged(table, options, "paper", paper)
     for status in rest:
         if is_status(table.header[status]):
             table = without_gone(table, paper, None, table.column(status))
-    assessors = _assessors(table, [column for column in rest if any(table.column(column))], options)
+    repeats = len(set(table.column(paper))) < 0.9 * len(table)
+    assessors = _assessors(
+        table, [column for column in rest if any(table.column(column))], options, repeats
+    )
 
     votes = np.column_stack([table.column(column) for column in assessors])
     listed = votes != ""
@@ -123,6 +148,7 @@ def _extract(table: Table, options: Options) -> Extract:
         return f"{table.place(rows[entry])}, column {quoted(names[columns[entry]])}"
 
     extract = Extract("matrix", cells, found, place, table.skipped.copy(), list(table.notes))
+    extract.warns_of_zeros = True
     extract.people = [table.header[column] for column in people]
     extract.private_notes.append(f"Assessors: {listing(names, 40)}.")
     extract.others = {table.header[c]: table.cells[rows, c] for c in rest if c not in assessors}
@@ -137,9 +163,17 @@ def _extract(table: Table, options: Options) -> Extract:
     return extract
 
 
-def _assessors(table: Table, filled: list[int], options: Options) -> list[int]:
+def _assessors(table: Table, filled: list[int], options: Options, repeats: bool) -> list[int]:
     header = table.header
     columns = [column for column in filled if _is_assessor(header[column])]
+    for column in filled:  # Cleo Mean is a person, if her column looks like one
+        if (
+            columns
+            and re.fullmatch(r"[A-Z]\w+ (Mean|Rank)", header[column])
+            and not is_summary(header[column])
+        ):
+            values = bare_numbers(table, [column, *columns]).T
+            columns = sorted([*columns, *[column] * passes_for_votes(values[0], values[1:])])
     for column in _initials(table, filled, columns):
         if not options.confirm_reviewers:
             raise InputError(
@@ -161,7 +195,6 @@ def _assessors(table: Table, filled: list[int], options: Options) -> list[int]:
             f"{table.where} has two columns headed {quoted(twice)}. Give each assessor one column "
             "and a name of their own."
         )
-    _check_not_pairs(table, columns)
     columns = _without_extremes(table, columns)
     if not columns:
         raise InputError(
@@ -169,7 +202,7 @@ def _assessors(table: Table, filled: list[int], options: Options) -> list[int]:
             "in, with each assessor's own scores and not only their mean."
         )
     if not options.confirm_reviewers:
-        _check_people(table, columns)
+        _check_people(table, columns, repeats)
     return columns
 
 
@@ -179,19 +212,6 @@ def _initials(table: Table, filled: list[int], assessors: list[int]) -> list[int
     votes = {grade_key(vote) for column in assessors if short for vote in set(table.column(column))}
     known = votes | MARKERS | {""}
     return [column for column in short if set(map(grade_key, table.column(column))) <= known]
-
-
-def _check_not_pairs(table: Table, columns: list[int]) -> None:
-    stems = {found[0] for column in columns if (found := slot(table.header[column]))}
-    if stems & {"reviewer", "referee", "assessor", "judge"} and stems & {
-        "score",
-        "rating",
-        "grade",
-    }:
-        raise InputError(
-            f"{table.where} has pairs of columns for each review, such as Reviewer 1 and Score 1. "
-            "Stack them into three columns, paper,reviewer,score, with one review a row."
-        )
 
 
 def _without_extremes(table: Table, columns: list[int]) -> list[int]:
@@ -209,13 +229,26 @@ def _without_extremes(table: Table, columns: list[int]) -> list[int]:
     return [column for column in columns if column in others or not is_extreme(column)]
 
 
-def _check_people(table: Table, columns: list[int]) -> None:
+def _check_people(table: Table, columns: list[int], repeats: bool) -> None:
     """Stop at a column whose name or numbers say that it is no assessor."""
     values = bare_numbers(table, columns)
     given = ~np.isnan(values)
     sums, counts = np.nansum(values, axis=1), given.sum(axis=1)
     highest = np.max(values, axis=0, initial=-np.inf, where=given)
     disputed = np.fmax.reduce(values, axis=1) > np.fmin.reduce(values, axis=1)
+    names = [table.header[column] for column in columns]
+    affixes = Counter(
+        long.replace(short, "*")
+        for short in names
+        for long in names
+        if short in long != short and len(short) > 1
+    )
+    for pattern, count in affixes.most_common(1):
+        if count > 1 and 4 * count > len(names) and len(key(pattern)) > 2:
+            doubt = f"the columns {quoted(pattern)} seem to be worked out from the assessors' own"
+            raise Unclear(
+                f"{table.where}: {doubt}. Leave them out with --ignore.", ignore=[pattern]
+            )
     for position, column in enumerate(columns):
         name, own = table.header[column], values[:, position]
         rows = given[:, position] & (counts >= 3)
@@ -223,6 +256,8 @@ def _check_people(table: Table, columns: list[int]) -> None:
         varied = disputed[rows].sum() >= 4
         ceiling = np.delete(highest, position).max(initial=-np.inf)
         cells = set(table.column(column)) - {""}
+        is_stage = repeats and 1 < len(cells) < 10 and all(table.column(column))
+        mend = stage(name, table.column(column)) if is_stage else {"ignore": [name]}
         if set(words(name)) & (CRITERION_WORDS | {"quality", "merit"}):
             doubt = "is named like a criterion"
         elif varied and (np.allclose(own, rest / peers, atol=0.051) or np.allclose(own, rest)):
@@ -236,17 +271,19 @@ def _check_people(table: Table, columns: list[int]) -> None:
         elif len(cells) >= 8 and np.array_equal(np.sort(own), np.arange(1, len(table) + 1)):
             doubt = "numbers the rows as a rank does"
         elif given.any() and not given[:, position].any() and _all_words(cells):
-            raise InputError(
+            raise Unclear(
                 f"{table.where}: column {quoted(name)} holds text such as {quoted(min(cells))}, "
                 "not scores. If it names the reviewer, use --reviewer and --score; if it is the "
-                "title or track, use --title or --track; otherwise delete it."
+                "title or track, use --title or --track; otherwise --ignore it.",
+                **mend,
             )
         else:
             continue
-        raise InputError(
-            f"{table.where}: column {quoted(name)} {doubt}, so it may be no assessor. Keep only "
-            "the proposal's id and a column for each person, or name the columns of a long table "
-            "with --reviewer and --score. If it is a person, add --confirm-reviewers."
+        raise Unclear(
+            f"{table.where}: column {quoted(name)} {doubt}, so it may be no assessor. Leave it out "
+            "with --ignore, or name the columns of a long table with --reviewer and --score. If it "
+            "is a person, add --confirm-reviewers.",
+            **mend,
         )
 
 

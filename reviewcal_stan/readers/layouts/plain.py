@@ -1,13 +1,19 @@
 """A plain table: one review a row, under a header."""
 
+from itertools import islice
+
+import numpy as np
+
 from ...support import InputError
-from ..options import Options
+from ..options import Options, Unclear
 from ..tables import Document, Sheet, Table, each, key, listing, quoted
-from ..tables.headers import ANYBODY, ANYTHING, roles_in
+from ..tables.headers import ANYBODY, ANYTHING, named_by, roles_in
+from .advice import what_is_missing
 from .columns import REQUIRED, check_not_merged, choose_all
 from .extract import Extract
+from .reshape import filled_down, is_paired, stacked, unnumbered
 from .statuses import with_statuses_applied
-from .summaries import REASON, is_summary, without_summary_reviewers
+from .summaries import REASON, is_summary, without_empty_totals, without_summary_reviewers
 
 
 def read(document: Document, options: Options) -> Extract | None:
@@ -25,12 +31,13 @@ def read_closest(document: Document, options: Options) -> Extract:
         )
     found = [(sheet, *_header(sheet, options)) for sheet in document.sheets]
     sheet, position, count = max(found, key=lambda candidate: candidate[2])
-    if not count:
-        raise InputError(
-            f"{sheet.where} has no header that names a paper, a reviewer or a score; its first row "
-            f"is {listing(next(sheet.top_rows())[1])}. Add a header such as paper,reviewer,score, "
-            "or name the columns with --paper, --reviewer and --score. For a row a paper and a "
-            "column an assessor, use --format matrix."
+    if count < 2:
+        position = sheet.find_header(lambda row: sum(map(bool, row)) > 1) or position
+    roles = [roles_in(row) for each in document.sheets for _, row in each.top_rows()]
+    if roles.count({"paper", "score"}) > 1 and not any("reviewer" in own for own in roles):
+        raise Unclear(
+            f"{document.where} names no reviewer, but may have a sheet for each.",
+            reviewer_from="sheet",
         )
     return _extract(document.table([(sheet, position)]), options)
 
@@ -39,9 +46,14 @@ def _header(sheet: Sheet, options: Options) -> tuple[int, int]:
     """The first of the rows that name the most required roles, and how many that is."""
 
     def count(row: list[str]) -> int:
-        keys = set(map(key, row)) - {""}
-        named = {role for role in REQUIRED if key(options.columns.get(role, "")) in keys}
-        return len(named | roles_in(row))
+        named = {
+            role for role in REQUIRED if (part := options.columns.get(role)) and named_by(part, row)
+        }
+        return len(
+            named
+            | roles_in(unnumbered(row) if is_paired(row) else row)
+            | ({"reviewer"} if options.author else set())
+        )
 
     counts = {}
     for position, row in sheet.top_rows():
@@ -53,7 +65,16 @@ def _header(sheet: Sheet, options: Options) -> tuple[int, int]:
 
 
 def _extract(table: Table, options: Options) -> Extract:
+    if options.author:
+        named = {"reviewer": np.full(len(table), options.author, object)}
+        table = table.with_columns(dict(zip(table.header, table.cells.T, strict=True)) | named)
+    elif not options.columns.keys() & {"reviewer", "score"}:
+        table = stacked(table)
     chosen = choose_all(table, options)
+    table = filled_down(
+        table, (c for role, c in chosen.items() if role.split()[0] not in ("score", "confidence"))
+    )
+    table = without_empty_totals(table, chosen)
     paper, reviewer = chosen["paper"], chosen["reviewer"]
     for role, vague, doubt in (
         ("reviewer", ANYBODY, "be an author's. If each assessor has a column, use --format matrix"),
@@ -62,9 +83,11 @@ def _extract(table: Table, options: Options) -> Extract:
         header = table.header[chosen[role]]
         guessed = role not in options.columns and key(header) in vague
         if guessed and len(set(table.cells[:, paper])) == len(table) > 1:
-            raise InputError(
+            advice = what_is_missing(table, {**chosen, role: None})
+            raise Unclear(
                 f"{table.where} seems to have one row a paper, so {quoted(header)} may {doubt}. "
-                f"Name the {role}'s column with --{role}."
+                f"Name the {role}'s column with --{role}.",
+                **getattr(advice, "mend", {}),
             )
     if (unsigned := table.cells[:, reviewer] == "").any():
         unsigned[unsigned] = each(table.cells[unsigned, paper], is_summary, bool)
@@ -73,5 +96,25 @@ def _extract(table: Table, options: Options) -> Extract:
     for role in ("paper", "reviewer"):
         check_not_merged(table, options, role, chosen[role])
     extract = Extract.of("table", with_statuses_applied(table, chosen), chosen)
+    extract.warns_of_zeros = True
     extract.people = table.cells[:, reviewer]
     return extract
+
+
+def require_header(document: Document) -> None:
+    """For a file that could not be read: is its first row just like the others?"""
+    for sheet in document.sheets[:1]:
+        for position, row in islice(sheet.top_rows(), 1):
+            below = sheet.cells[position + 1 : position + 2000]
+            like = [
+                bool(cell) and (cell.isdigit() or cell in below[:, n]) for n, cell in enumerate(row)
+            ]
+            if (
+                like[0]
+                and sum(like) > 1
+                and all(len(roles_in(own)) < 2 for _, own in sheet.top_rows())
+            ):
+                raise InputError(
+                    f"{sheet.where} seems to have no header: its first row is {listing(row)}. Add "
+                    "a header, such as paper,reviewer,score."
+                )

@@ -12,6 +12,10 @@ from ...support import BoolArray, InputError
 from ..tables import Table, TextArray, each, key, quoted
 from ..tables.headers import PAPER_WORDS, PEOPLE_WORDS, vocabulary, words
 
+UNMARKED = (
+    "This export does not mark withdrawn or cancelled papers. To leave them out, give --details a "
+    "table of paper,status."
+)
 _EITHER = vocabulary("status state currentstatus")
 _OF_PAPER = vocabulary("decision finaldecision finalstatus") | {
     noun + ending for noun in PAPER_WORDS | {"abstract"} for ending in (*_EITHER, "decision")

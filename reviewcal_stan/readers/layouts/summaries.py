@@ -1,6 +1,8 @@
 """Means, counts and totals that stand where a paper or a reviewer should."""
 
 import re
+from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,6 +12,7 @@ from ..options import grade_key
 from ..tables import Table, each, key, quoted
 from ..tables.headers import PEOPLE_WORDS, SUMMARY_WORDS, vocabulary, words
 from ..tables.ids import id_pattern
+from .advice import per_review
 
 REASON = "row{s} of totals or means"
 # A header made of these words alone is no person.
@@ -18,7 +21,9 @@ TALLIES = vocabulary(
     "min max minimum maximum range spread weighted result consensus position place"
 )
 FOREIGN = vocabulary(
-    "mittelwert durchschnitt summe gesamt anzahl moyenne promedio gemiddelde totaal totale"
+    "mittelwert durchschnitt summe gesamt anzahl moyenne promedio gemiddelde totaal totale "
+    "平均 平均分 "
+    "总分 合计 排名 平均点 合計 順位"
 )
 _NEVER_NAMES = vocabulary("mean average averages avg median total totals stdev stddev") | FOREIGN
 _TELLING = SUMMARY_WORDS | _NEVER_NAMES | vocabulary("sum count min max minimum maximum")
@@ -28,7 +33,7 @@ _FILLER = PEOPLE_WORDS | vocabulary(
     "completed done submitted received cast assigned awarded ratings marks"
 )
 _KNOWN = _TELLING | TALLIES | _FILLER
-_JOINT = vocabulary("sum overall consensus final combined aggregate minimum maximum")
+_JOINT = vocabulary("sum summary overall consensus final combined aggregate minimum maximum")
 _MAYBE_NAMES = vocabulary("min max sd std count")
 _MOST_FOOTERS = 4
 _USUAL_TOPS = (5, 10, 100)
@@ -48,6 +53,41 @@ def bare_numbers(table: Table, columns: list[int]) -> FloatArray:
         return float(plain) if re.fullmatch(r"[-+]?[0-9]{1,15}(\.[0-9]+)?", plain) else np.nan
 
     return np.column_stack([each(table.column(column), number, float) for column in columns])
+
+
+def passes_for_votes(own: FloatArray, others: FloatArray) -> bool:
+    """Whether a line named like a summary holds ordinary scores; `others` is (line, entry)."""
+    given = ~np.isnan(own) & ~np.isnan(others).all(axis=0)
+    if not given.any() or np.nanmax(own) > np.nanmax(others) + 1 or (own[given] % 0.5).any():
+        return False
+    own, others = own[given], others[:, given]
+    statistics = (np.nanmean, np.nanmedian, np.nanmin, np.nanmax, np.nansum)
+    expected = [*(figure(others, axis=0) for figure in statistics), (~np.isnan(others)).sum(axis=0)]
+    return not (np.abs(np.array(expected) - own) <= 0.5).all(axis=1).any()
+
+
+def summary_rows(table: Table, paper: int, people: list[int]) -> BoolArray:
+    """A proposal may be called MEAN, if it has ordinary votes and others follow it."""
+    labels = table.column(paper)
+    rows = each(labels, is_summary, bool)
+    if rows.any() and people:
+        values, last = bare_numbers(table, people), np.flatnonzero(~rows).max(initial=0)
+        for row in np.flatnonzero(rows[:last]):
+            rows[row] = " " in labels[row] or not passes_for_votes(values[row], values[~rows])
+    return rows | each(labels, lambda label: key(label) in ("weight", "weights", "weighting"), bool)
+
+
+def without_empty_totals(table: Table, chosen: Mapping[str, int]) -> Table:
+    """A spreadsheet adds up empty criteria to 0, which is no score."""
+    zero = each(
+        table.cells[:, chosen["score"]], lambda text: not text.strip("0., ") and "0" in text, bool
+    )
+    free = [column for column in range(len(table.header)) if column not in chosen.values()]
+    if not zero.any() or len(parts := per_review(table, chosen["paper"], free)) < 2:
+        return table
+    cells = table.cells.copy()
+    cells[zero & np.isnan(bare_numbers(table, parts)).all(axis=1), chosen["score"]] = ""
+    return replace(table, cells=cells)
 
 
 def without_summary_reviewers(table: Table, reviewer: int, confirmed: bool) -> Table:

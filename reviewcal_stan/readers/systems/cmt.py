@@ -1,7 +1,6 @@
 """Microsoft CMT: Reviews.xls, with a sheet for each track, as exported or saved again."""
 
 import re
-from collections import Counter
 
 import numpy as np
 
@@ -9,7 +8,8 @@ from ...support import InputError
 from ..layouts.checks import different_scales
 from ..layouts.columns import choose_all
 from ..layouts.direction import check_direction
-from ..layouts.extract import Extract
+from ..layouts.extract import Extract, joined
+from ..layouts.statuses import UNMARKED
 from ..options import Options
 from ..tables import Document, Table, TextArray, key, quoted
 from ..tables.values import parse_numbers
@@ -37,7 +37,17 @@ def read(document: Document, options: Options) -> Extract | None:
             values = parse_numbers(part.cells["score"], "score", part.place).values
             pairs = zip(values.tolist(), said, strict=True)
             meanings[name] = {label: value for value, label in pairs if label and value == value}
-    extract = _joined(parts, options, document.where)
+    extract = joined(list(parts.values()))
+    extract.notes.append(UNMARKED)
+    for role, name in options.columns.items():
+        if (
+            re.fullmatch(r"q[0-9]+", key(name))
+            and len({p.columns.get(role) for p in parts.values()}) > 1
+        ):
+            raise InputError(
+                f"{document.where}: {name} is not the same question in every track. "
+                f"Give --{role} a few words of the question instead."
+            )
     _describe_labels(extract, meanings, options, document.where)
     if others := len(document.sheets) - len(sheets):
         extract.notes.append(f"Other sheets, not read: {others}.")
@@ -59,41 +69,13 @@ def _questions(table: Table) -> tuple[Table, dict[str, TextArray]]:
         into = columns
         if match := _QUESTION.fullmatch(name):
             name, into = f"{match[1]} ({match[2]})", valued if match[3] else columns
+        elif name in columns and re.match(r"Q[0-9]+ \(", name):  # Excel cut off its "- Value)"
+            into = valued
         if name and name in into:
             raise InputError(f"{table.where} has the column {quoted(name)} twice. Delete one.")
         into[name] = table.column(column)
     labels = {name: columns[name] for name in valued if name in columns}
     return table.with_columns(columns | valued), labels
-
-
-def _joined(parts: dict[str, Extract], options: Options, where: str) -> Extract:
-    extracts = list(parts.values())
-    roles = dict.fromkeys(role for part in extracts for role in part.cells)
-    sizes = [len(part.cells["paper"]) for part in extracts]
-    starts = np.cumsum([0, *sizes])
-    cells, columns = {}, {}
-    for role in roles:
-        cells[role] = np.concatenate(
-            [
-                part.cells.get(role, np.full(size, "", dtype=object))
-                for part, size in zip(extracts, sizes, strict=True)
-            ]
-        )
-        names = list(dict.fromkeys(part.columns[role] for part in extracts if role in part.cells))
-        columns[role] = "; ".join(names)
-        if re.fullmatch(r"q[0-9]+", key(options.columns.get(role, ""))) and len(names) > 1:
-            raise InputError(
-                f"{where}: {options.columns[role]} is not the same question in every track. "
-                f"Give --{role} a few words of the question instead."
-            )
-
-    def place(row: int) -> str:
-        part = int(np.searchsorted(starts, row, side="right")) - 1
-        return extracts[part].place(row - int(starts[part]))
-
-    notes = [note for part in extracts for note in part.notes]
-    headers = tuple(header for part in extracts for header in part.score_headers)
-    return Extract("CMT", cells, columns, place, Counter(), notes, score_headers=headers)
 
 
 def _describe_labels(

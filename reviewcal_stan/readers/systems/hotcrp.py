@@ -8,8 +8,9 @@ import numpy as np
 
 from ...support import InputError
 from ..layouts.columns import choose_all
+from ..layouts.direction import check_direction
 from ..layouts.extract import Extract
-from ..layouts.statuses import without_gone
+from ..layouts.statuses import UNMARKED, without_gone
 from ..options import Options
 from ..tables import Document, Table, as_text, each, key
 from ..tables.records import Record, first_object, mapping, objects, table_of
@@ -87,6 +88,8 @@ def _from_json(document: Document, options: Options, papers: list[Record]) -> Ex
 
 def _review(review: Record) -> Record:
     fields = {name: None if value is False else value for name, value in review.items()}
+    for rating in ("ratings", "user_rating"):  # of the review, by others
+        fields.pop(rating, None)
     # Whoever reviews with a token has no address, and cannot be followed from paper to paper.
     fields["email"] = fields.pop("reviewer_email", None) or f"anonymous-{review.get('rid')}"
     if review.get("draft") and review.get("status") in (None, "complete"):
@@ -97,6 +100,14 @@ def _review(review: Record) -> Record:
 def _extract(format: str, table: Table, options: Options, form: dict[str, Record]) -> Extract:
     known = {"paper": table.find("pid", "paper"), "reviewer": table.find("email")}
     chosen = choose_all(table, options, known)
+    # Con may stand for Contribution, but X, Y and Z are the letters of expertise.
+    short = table.find("con", "exp") if "confidence" not in {*chosen, *options.columns} else None
+    if short is not None and set(table.column(short)) <= {"X", "Y", "Z", ""}:
+        chosen["confidence"] = short
+    elif short is not None:
+        table = table.with_note(
+            f"If {table.header[short]} is the confidence, name it with --confidence."
+        )
     table = without_gone(table, chosen["paper"], chosen["reviewer"], table.named("decision"))
     status = each(table.named("status"), key)
     unfinished = (status != "") & (status != "complete")
@@ -104,12 +115,18 @@ def _extract(format: str, table: Table, options: Options, form: dict[str, Record
     table = table.without(subreview, "subreview{s} that HotCRP does not count as submitted")
     table = table.without(unfinished[~subreview], "draft or unstarted review{s}")
 
+    meta = np.isin(each(table.named("rtype", "type"), key), ["5", "meta", "metareview"])
+    table = table.without(meta, "metareview{s}, which rest on the other reviews")
     extract = Extract.of(format, table, chosen)
+    extract.notes += [UNMARKED] * (table.find("decision") is None)
+    labels = form.get(table.header[chosen["score"]], {}).get("values")
     for role in {"score", "confidence"} & chosen.keys():
         symbols = _symbols(form.get(table.header[chosen[role]], {}))
         if symbols and all(re.fullmatch(r"-?[0-9]{1,9}", symbol) for symbol in symbols):
-            if role == "score":
+            if role == "score" and isinstance(labels, list):
                 extract.scale = (min(map(float, symbols)), max(map(float, symbols)))
+                pairs = list(zip(map(float, symbols), map(as_text, labels), strict=True))
+                check_direction(pairs, options.lower_is_better, table.where)
         elif symbols:
             extract.grades[role] = symbols
             if role == "score":

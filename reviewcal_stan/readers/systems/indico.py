@@ -50,6 +50,8 @@ def read(document: Document, options: Options) -> Extract | None:
     chosen = choose_all(table, options, known)
     table = without_gone(table, chosen["paper"], chosen["reviewer"], table.named("state"))
     extract = Extract.of("Indico", table, chosen)
+    if chosen["score"] == 0 and all(0 <= float(cell) <= 5 for cell in table.column(0) if cell):
+        extract.usual_scale = (0.0, 5.0)  # Indico's default
     if merged:
         extract.notes.append(
             f"Averaged: {count_of(merged, 'case')} of one person reviewing one abstract in "

@@ -13,8 +13,8 @@ from ..tables import Document, as_text, listing, open_document, quoted
 from ..tables.records import Record, first_object, mapping, objects, table_of
 
 _REVIEW = ("/-/Official_Review", "/-/Review")
-_GONE = ("Withdrawn_Submission", "Desk_Rejected_Submission")
-_PAPER_NUMBER = re.compile(r"/(?:Paper|\w*Submission)([0-9]+)/")
+_GONE = re.compile(r"(Withdrawn|Desk_Rejected)_\w+$")
+_PAPER_NUMBER = re.compile(r"/[A-Za-z_]+([0-9]+)/(?=-/|\w+/-/)")
 _SCRIPT = "the script in the project's docs/inputs.md saves"
 
 
@@ -73,6 +73,13 @@ def _sorted_notes(document: Document) -> tuple[dict[str, Record], list[Record], 
     submissions, reviews, skipped = {}, [], Counter[str]()
     kinds = {name for note in notes + replies for name in _invitations(note)}
     ending = next((end for end in _REVIEW if any(name.endswith(end) for name in kinds)), None)
+    renamed = {
+        match[0]
+        for name in kinds
+        if (match := re.search(r"/-/(?!\w*(Meta|Ethic))\w+_Review$", name))
+    }
+    if ending is None and len(renamed) == 1:
+        ending = renamed.pop()
     if ending is None:
         found = listing(sorted({name.rpartition("/")[2] for name in kinds}))
         raise InputError(
@@ -119,7 +126,7 @@ def _about(submission: Record) -> Record:
     content = _content(submission)
     # A reversed withdrawal restores the venue id but may leave its invitation behind.
     marks = _texts(content.get("venueid")) or _invitations(submission)
-    gone = submission.get("ddate") or any(mark.endswith(_GONE) for mark in marks)
+    gone = submission.get("ddate") or any(map(_GONE.search, marks))
     return {
         "paper number": submission["number"],
         "paper status": "withdrawn" if gone else "",

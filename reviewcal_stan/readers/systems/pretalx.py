@@ -3,20 +3,24 @@
 import re
 
 import numpy as np
+import pandas as pd
 
-from ...support import InputError
+from ...support import FloatArray, InputError, count_of
+from ..layouts.advice import per_review
 from ..layouts.columns import choose_all
 from ..layouts.extract import Extract
+from ..layouts.statuses import UNMARKED
+from ..layouts.summaries import bare_numbers
 from ..options import Options
-from ..tables import Document, key
+from ..tables import Document, TextArray, key
 
 _KEYS = {
     "paper": ("proposalid", "einreichungsid"),
     "reviewer": ("revieweremail", "reviewername"),
     "score": ("score", "wertung"),
-    "title": ("proposaltitle", "einreichungstitel"),
+    "title": ("proposaltitle", "einreichungstitel", "titel"),
 }
-_CATEGORY = re.compile(r"(?:Score|Wertung) in [“„\"](.+)[”“\"]")
+_CATEGORY = re.compile(r"(?:Score|Wertung) in [“„‚‘\"](.+)[”“‘’\"]")
 
 
 def read(document: Document, options: Options) -> Extract | None:
@@ -42,9 +46,37 @@ def read(document: Document, options: Options) -> Extract | None:
     extract = Extract.of("pretalx", table, chosen)
     extract.unscored = "abstention{s}"
 
+    extract.notes.append(UNMARKED)
+    parts = per_review(
+        table, None, (c for c in range(len(table.header)) if c not in chosen.values())
+    )
+    if parts and chosen["score"] == known["score"]:
+        extract.notes += _doubts(
+            table.column(chosen["paper"]), bare_numbers(table, [chosen["score"], *parts])
+        )
     # The total adds up the categories of the proposal's track, which the export does not name.
     if chosen["score"] == known["score"] and categories:
         filled = np.array([table.named(key(name)) != "" for name in categories]).T
         forms = [" + ".join(np.compress(row, categories)) for row in filled]
         extract.forms = np.array(forms, dtype=object)
     return extract
+
+
+def _doubts(papers: TextArray, values: FloatArray) -> list[str]:
+    """`values` has the total, and then each category."""
+    scored = ~np.isnan(values[:, 0])
+    total, parts, doubts = values[scored, 0], values[scored, 1:], []
+    asked = pd.DataFrame(~np.isnan(parts)).groupby(papers[scored]).transform("any").to_numpy()
+    if short := int((asked & np.isnan(parts)).any(axis=1).sum()):
+        doubts.append(
+            f"Warning: {count_of(short, 'review')} left a category empty that another review of "
+            "the proposal filled, so the total counts it as 0. Have it filled in, or pick one with "
+            "--score."
+        )
+    parts = np.nan_to_num(parts)
+    if np.abs(parts @ np.linalg.lstsq(parts, total)[0] - total).max(initial=0) > 0.06:
+        doubts.append(
+            "Warning: the score is no weighted sum of the categories, so a category called Score "
+            "may have overwritten the total. If so, rename it and export again."
+        )
+    return doubts

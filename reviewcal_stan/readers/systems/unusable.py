@@ -61,6 +61,12 @@ def refuse(document: Document) -> None:
     paper = first_object(document.json, "papers")
     if paper.get("object") == "paper" or {"pid", "title", "authors"} <= paper.keys():
         raise InputError(f"{document.where} is HotCRP's JSON of papers, with no reviews. {_HOTCRP}")
+    if "contribution" in paper:
+        raise InputError(
+            f"{document.where} is Indico's export of paper peer reviewing, which is not read here. "
+            "Make a table of paper,reviewer,score from it; only the abstracts' export reads as it "
+            "is."
+        )
     if {"id", "members"} <= first_object(document.json, "groups").keys():
         raise InputError(
             f"{document.where} holds OpenReview's groups, with no reviews. Read notes.json, with "

@@ -40,6 +40,7 @@ class Document:
     json: Any = None
     path: Path | None = None
     sha256: str = ""
+    notes: tuple[str, ...] = ()
 
     @cached_property
     def sheets(self) -> list[Sheet]:
@@ -87,7 +88,9 @@ class Document:
         return self.with_header(lambda row: set(keys) <= set(map(key, row)))
 
 
-def open_document(source: str | os.PathLike[str] | pd.DataFrame) -> Document:
+def open_document(
+    source: str | os.PathLike[str] | pd.DataFrame, encoding: str | None = None
+) -> Document:
     if isinstance(source, pd.DataFrame):
         return Document("The DataFrame", [_frame_sheet(source)])
     if not isinstance(source, str | os.PathLike):
@@ -113,32 +116,34 @@ def open_document(source: str | os.PathLike[str] | pd.DataFrame) -> Document:
             f"{path.name} is over the limit of {limits.MOST_FILE_BYTES:,} bytes. "
             "Export the scores without the text of the reviews."
         )
-    document = _parse(data, as_text(path.name))
+    document = _parse(data, as_text(path.name), encoding)
     return replace(document, path=path, sha256=hashlib.sha256(data).hexdigest())
 
 
-def _parse(data: bytes, where: str, name: str = "", packed: bool = False) -> Document:
+def _parse(
+    data: bytes, where: str, encoding: str | None, name: str = "", packed: bool = False
+) -> Document:
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         members = _unpack(data, where)
         if workbooks.is_workbook(members):
             return Document(where, workbooks.read_zipped(members, where))
         if packed:
             raise InputError(f"{where} is a zip inside a zip. Unpack it, and name the file itself.")
-        return _archive(members, where)
+        return _archive(members, where, encoding)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         return Document(where, workbooks.read_binary(data, where))
     if data.startswith((b"%PDF", b"\x1f\x8b")):
         raise InputError(
             f"{where} is a PDF or a gzip file. Unpack it, or export CSV, Excel or JSON instead."
         )
-    text = decode(data, where)
+    text, doubt = decode(data, where, encoding)
     if _JSON_START.match(text):
         return Document(where, json=parse_json(text, where))
     if _WRAPPED_JSON.match(text):
         raise InputError(f"{where}, line 1: a comment or code fence precedes the JSON. Delete it.")
     if _XML_START.match(text):
         return Document(where, workbooks.read_xml(text.lstrip(), where))
-    return Document(where, [read_delimited(text, where, name)])
+    return Document(where, [read_delimited(text, where, name)], notes=(doubt,) * bool(doubt))
 
 
 def _unpack(data: bytes, where: str) -> dict[str, bytes]:
@@ -170,7 +175,7 @@ def _unpack(data: bytes, where: str) -> dict[str, bytes]:
         ) from None
 
 
-def _archive(members: dict[str, bytes], where: str) -> Document:
+def _archive(members: dict[str, bytes], where: str, encoding: str | None) -> Document:
     """A zip with one file is that file; in any other, each delimited file is a sheet."""
     files = {
         name: data
@@ -181,7 +186,10 @@ def _archive(members: dict[str, bytes], where: str) -> Document:
         files = {name: files[name] for name in files if name.lower().endswith((".csv", ".tsv"))}
     if not files:
         raise InputError(f"{where} holds no CSV file. Unpack it, and name the file of reviews.")
-    parts = [_parse(data, f"{where}, {name}", name, packed=True) for name, data in files.items()]
+    parts = [
+        _parse(data, f"{where}, {name}", encoding, name, packed=True)
+        for name, data in files.items()
+    ]
     if len(parts) == 1:
         return parts[0]
     return Document(where, [sheet for part in parts for sheet in part.sheets])

@@ -20,6 +20,7 @@ from .limits import check_cells
 TextArray = NDArray[np.object_]
 
 HEADER_SEARCH_ROWS = 50
+MERGED = "\u2060"  # stands in a cell that is merged with the one above; trimmed, it is empty
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
 
 

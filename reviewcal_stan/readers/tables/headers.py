@@ -1,6 +1,7 @@
 """What a column's name says about its role."""
 
 import re
+from collections.abc import Sequence
 
 from .grid import key
 
@@ -46,12 +47,36 @@ NAMES = {
     "track": ({"track"}, {"trackname", "tracktitle"}),
 }
 
-# `ove`, `mer`, `exp` and `con` are how HotCRP abbreviates.
+# Tried only when none of those is there.
+EVERYDAY = {
+    "paper": _keys(
+        PAPER_WORDS
+        | vocabulary(
+            "team assessee reviewee competitor contestant entrant participant speaker presenter "
+            "student candidate applicant essay pitch grant"
+        ),
+        "",
+        "name",
+        *_NUMBERS,
+    ),
+    "reviewer": _keys(
+        vocabulary(
+            "examiner adjudicator scorer panelist panellist panelmember committeemember tutor "
+            "reader"
+        ),
+        "",
+        "id",
+        "name",
+        "email",
+    )
+    | {"yourname", "youremail", "gradedby", "scoredby", "assessedby"},
+}
+# `ove` and `mer` are how HotCRP abbreviates.
 SCORE_WORDS = vocabulary(
     "score scores rating ratings overall grade merit evaluation recommendation verdict vote "
     "mark points assessment ove mer"
 )
-CONFIDENCE_WORDS = vocabulary("confidence confident expertise certainty familiarity conf con exp")
+CONFIDENCE_WORDS = vocabulary("confidence confident expertise certainty familiarity conf")
 CRITERION_WORDS = vocabulary(
     "novelty originality clarity relevance significance soundness presentation impact "
     "feasibility innovation approach correctness reproducibility methodology writing"
@@ -111,15 +136,28 @@ def _name_words(header: str) -> set[str]:
 def suggests(header: str, role: str) -> bool:
     """Whether a column of this name could play the role."""
     if role in NAMES:
-        return any(key(header) in names for names in NAMES[role])
+        return any(key(header) in names for names in (*NAMES[role], EVERYDAY.get(role, ())))
     own = set(words(header))
     if not is_question(header) and own & (SUMMARY_WORDS - {"total"} | PROSE_WORDS | {"min", "max"}):
         return False
     if role == "confidence":
-        return bool(own & CONFIDENCE_WORDS) or key(header) == "revexp"
+        return bool(own & CONFIDENCE_WORDS) or key(header) in ("revexp", "revcon")
     if own & CONFIDENCE_WORDS or is_criterion(header):
         return False
     return bool(own & SCORE_WORDS) or key(header) in {"overallscore", "overallrating", "ovemer"}
+
+
+def named_by(part: str, row: Sequence[str]) -> list[int]:
+    """The columns that a flag names: in full, in any case, by whole words, or by any part."""
+    phrase = f" {' '.join(words(part))} "
+    tests = (
+        lambda name: name == part,
+        lambda name: key(name) == key(part) != "",
+        lambda name: phrase.strip() and phrase in f" {' '.join(words(name))} ",
+        lambda name: key(part) and key(part) in key(name),
+    )
+    found = ([column for column, name in enumerate(row) if test(name)] for test in tests)
+    return next(filter(None, found), [])
 
 
 def roles_in(row: list[str]) -> set[str]:

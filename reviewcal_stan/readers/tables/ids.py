@@ -94,10 +94,11 @@ def read_ids(cells: TextArray, role: str, place: Callable[[int], str]) -> Ids:
 
 
 def look_alikes(ids: Ids) -> list[tuple[str, str]]:
-    """Pairs that differ only in case, spaces or a trailing `.0`."""
+    """Pairs that differ only in case, spaces, leading zeros or a trailing `.0`."""
     labels = ids.used
     joined = "\0".join(labels) + "\0"  # as one text, since there may be a million
     plain = "".join(unicodedata.normalize("NFKC", joined).casefold().split()).replace(".0\0", "\0")
+    plain = re.sub(r"(?<![^\0])0+(?=[0-9])", "", plain)
     if plain == joined:
         return []
     first: dict[str, str] = {}

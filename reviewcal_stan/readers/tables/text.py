@@ -1,6 +1,5 @@
 """Bytes become text, and delimited text becomes a sheet."""
 
-import codecs
 import csv
 import io
 import re
@@ -9,54 +8,39 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+from charset_normalizer import CharsetMatch, from_bytes
+
 from ...support import InputError
 from .grid import HEADER_SEARCH_ROWS, Sheet
 from .headers import roles_in
 from .limits import MOST_FILE_BYTES
 
 SEPARATORS = ",;\t|"
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252"]
+LEGACY = (
+    "Warning: the file is not UTF-8 throughout, and was read as Windows-1252. If names look "
+    "garbled, give its encoding, such as --encoding gbk."
 )
 _SAMPLE = 100_000
 
 
-def decode(data: bytes, where: str) -> str:
-    """UTF-8 or UTF-16, with or without a byte-order mark; failing those, Windows-1252."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if encoding is None and b"\0" in data[:200]:
-        even, odd = data[0:200:2].count(0), data[1:200:2].count(0)
-        if max(even, odd) > len(data[:200]) / 4:
-            encoding = "utf-16-be" if even > odd else "utf-16-le"
-    try:
-        text = data.decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        text = "\0" if encoding else _decode_windows(data, where, error.start)
-    if "\0" in text:
+def decode(data: bytes, where: str, encoding: str | None = None) -> tuple[str, str]:
+    """The text, and a warning if its encoding may be another."""
+    # Left to guess among all encodings, the library garbles short tables.
+    readings = from_bytes(data, cp_isolation=[encoding] if encoding else ENCODINGS, threshold=1)
+    # It also prefers a tidier reading to valid UTF-8, and any bytes pass for one line of UTF-16.
+    found = min(readings, key=_unlikeliness, default=None)
+    if found is None or "\0" in (text := str(found)):
         raise InputError(
-            f"{where} is damaged, or is not text in UTF-8, UTF-16 or Windows-1252, nor a workbook. "
-            'Export it again, or save it as "CSV UTF-8" or xlsx.'
+            f"{where} is damaged, or is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}, "
+            'nor a workbook. Name its encoding with --encoding, or save it as "CSV UTF-8" or xlsx.'
         )
-    return text.removesuffix("\x1a")
+    doubt = "" if encoding or text.isascii() or found.encoding != "cp1252" else LEGACY
+    return text.removeprefix("\ufeff").removesuffix("\x1a"), doubt
 
 
-def _decode_windows(data: bytes, where: str, first_bad: int) -> str:
-    """A mix of encodings is refused: it would split one reviewer into two spellings."""
-    lines = (line for line in data.splitlines() if not line.isascii())
-    if b"\0" not in data and any("\ufffd" not in line.decode(errors="replace") for line in lines):
-        number = data.count(b"\n", 0, first_bad) + 1
-        raise InputError(
-            f"{where}, line {number}: this is not UTF-8, though other lines are, so the file is "
-            'damaged or mixes encodings. Export it again, or mend it and save it as "CSV UTF-8".'
-        )
-    try:
-        return data.decode("cp1252")
-    except UnicodeDecodeError:
-        return "\0"
+def _unlikeliness(reading: CharsetMatch) -> tuple[bool, ...]:
+    return "\0" in str(reading), reading.encoding != "utf_8", not re.search("[\r\n]", str(reading))
 
 
 def read_delimited(text: str, where: str, name: str = "") -> Sheet:

@@ -12,6 +12,11 @@ from ..options import grade_key
 from .grid import TextArray, quoted, trim
 
 MARKERS = frozenset({"coi", "na", "n/a", "-", "—"})
+_NO_SCORE = re.compile(
+    r"\W*(conflict|coi\b|abst[ae]|recus|n/?a\b"
+    r"|(no|not|cannot|can't|unable to) (score|rate|review|assess|judge|opinion|applicable))",
+    re.IGNORECASE,
+)
 LARGEST = 1e9
 
 NUMBER = re.compile(
@@ -30,6 +35,9 @@ _DATE = re.compile(
 )
 
 
+SEVERAL = "One cell seems to hold several scores. Give each a row: paper,reviewer,score."
+
+
 @dataclass(frozen=True, eq=False)
 class Numbers:
     values: FloatArray  # NaN where empty or marked
@@ -44,6 +52,7 @@ def parse_numbers(
     place: Callable[[int], str],
     grades: Sequence[str] = (),
     below_thousand: bool = False,
+    missing: Sequence[str] = (),
 ) -> Numbers:
     """Read a column, or name its first unreadable cell. `grades` count from 1."""
     codes, raw = pd.factorize(cells)
@@ -61,11 +70,13 @@ def parse_numbers(
         plain = grade_key(text)
         if plain in ranks:
             values[code] = ranks[plain]
-        elif not text or plain in MARKERS:
-            marked[code] = bool(text)
+        elif plain in ("", "nan", *MARKERS, *missing):
+            marked[code] = plain not in ("", "nan")
         elif not grades and (match := NUMBER.fullmatch(text)) and not _DATE.fullmatch(text):
-            matches[code] = match
-            values[code] = float(grade_key(match["number"]).replace(",", "."))
+            value = float(grade_key(match["number"]).replace(",", "."))
+            marked[code] = f"{value:g}" in missing or bool(_NO_SCORE.match(match["label"] or ""))
+            if not marked[code]:
+                matches[code], values[code] = match, value
             if abs(values[code]) > LARGEST:
                 raise refusal(code, f"is too large to be a {role}. Correct it.")
         else:
@@ -85,6 +96,8 @@ def parse_numbers(
 
 def _why_unreadable(text: str, role: str, grades: Sequence[str], texts: list[str]) -> str:
     mend = "Correct it, or leave the cell empty to skip that review."
+    if len(re.findall(r"[0-9.]+(?:\s*[;,|\n]|\W*$)", text)) > 1:
+        return f"is not one number. {SEVERAL}"
     if role == "confidence":
         mend = "Correct it, leave the cell empty, or use --no-confidence."
     if grades:
@@ -100,7 +113,7 @@ def _why_unreadable(text: str, role: str, grades: Sequence[str], texts: list[str
             f"is not a number. If these are grades ({', '.join(map(quoted, found[:12]))}), list "
             'them from worst to best, as in --grades "C,B,A"; or name another column with --score.'
         )
-    return f"is not a number. {mend}"
+    return f"is not a number. {mend} If it stands for no score, name it with --missing."
 
 
 def _doubtful_separator(matches: dict[int, re.Match[str]]) -> int | None:

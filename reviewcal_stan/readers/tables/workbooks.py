@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError
@@ -13,7 +13,7 @@ from defusedxml import DefusedXmlException, ElementTree
 from python_calamine import CalamineWorkbook, SheetTypeEnum
 
 from ...support import InputError
-from .grid import Sheet, quoted
+from .grid import MERGED, Sheet, quoted
 from .limits import MOST_NESTING, check_cells, too_deep
 
 _SS = "{urn:schemas-microsoft-com:office:spreadsheet}"
@@ -46,33 +46,54 @@ def read_zipped(members: dict[str, bytes], where: str) -> list[Sheet]:
             sheet = book.get_sheet_by_name(name)
             last_row, last_column = sheet.end or (0, 0)
             check_cells(last_row + 1, last_column + 1, where)
-            grids.append((name, sheet.to_python(skip_empty_area=False)))
+            merges = [
+                (top, bottom + 1, left)
+                for (top, left), (bottom, _) in sheet.merged_cell_ranges or ()
+            ]
+            grids.append((name, _marked(sheet.to_python(skip_empty_area=False), merges)))
     return _sheets(grids, where)
+
+
+def _marked(rows: list[list[Any]], merges: Iterable[Sequence[int]]) -> list[list[Any]]:
+    for top, end, column in merges:
+        for row in rows[top + 1 : end]:
+            row[column : column + 1] = [MERGED] * (column < len(row))
+    return rows
 
 
 def _checked_xml(data: bytes, where: str) -> bytes:
     """Guard calamine, which allocates a sheet's whole rectangle and reads #DIV/0! as empty."""
     if b"<!DOCTYPE" in data or b"<!ENTITY" in data:
         raise _has_entities(where)
-    check_cells(*_xlsx_extent(data), where)
-    check_cells(*_ods_extent(data), where)
+    for rows, columns, filled in (_xlsx_extent(data), _ods_extent(data)):
+        check_cells(rows, columns, where)
+        if rows * columns > 1_000_000 + 100 * filled:
+            far = xlrd.cellname(rows - 1, columns - 1)
+            raise InputError(
+                f"{where} has only {filled:,} cells, but reaches to {far}. Delete the stray cell, "
+                "with its row."
+            )
     if b't="e"' in data:
         data = _ERROR_CELL.sub(rb'\1"str"', data)
     return data.replace(_ODS_ERROR, b"")
 
 
-def _xlsx_extent(data: bytes) -> tuple[int, int]:
-    rows, letters = 0, b""
+def _xlsx_extent(data: bytes) -> tuple[int, int, int]:
+    rows, letters, filled = 0, b"", 0
     for match in _FILLED_CELL.finditer(data):
-        rows = max(rows, int(match[2][:12]))
+        rows, filled = max(rows, int(match[2][:12])), filled + 1
         if (len(match[1]), match[1]) > (len(letters), letters):
             letters = match[1]
-    return rows, sum((code - 64) * 26**power for power, code in enumerate(letters[:8][::-1]))
+    return (
+        rows,
+        sum((code - 64) * 26**power for power, code in enumerate(letters[:8][::-1])),
+        filled,
+    )
 
 
-def _ods_extent(data: bytes) -> tuple[int, int]:
+def _ods_extent(data: bytes) -> tuple[int, int, int]:
     """The last row and column with a value. One tag may stand for any number of rows or cells."""
-    row = column = rows = columns = 0
+    row = column = rows = columns = filled = 0
     for match in _ODS_TAG.finditer(data):
         repeats = int(found[1]) if (found := _ODS_REPEATS.search(match[2])) else 1
         if not match[1]:
@@ -82,8 +103,8 @@ def _ods_extent(data: bytes) -> tuple[int, int]:
         else:
             column += repeats
             if b"value" in match[2]:
-                rows, columns = max(rows, row), max(columns, column)
-    return rows, columns
+                rows, columns, filled = max(rows, row), max(columns, column), filled + repeats
+    return rows, columns, filled
 
 
 def read_binary(data: bytes, where: str) -> list[Sheet]:

@@ -1,0 +1,230 @@
+"""Each kind of file is read right, or the run stops and prints a command that reads it right."""
+
+import io
+import re
+import shlex
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from helpers import uneven_reviews
+
+import reviewcal_stan as rc
+from reviewcal_stan.cli import run
+
+KINDS = Path(__file__).with_name("kinds")
+ASIDE = ("expected.csv", "flags", "must", "groups.json", "english-twin.csv")
+# Whether the run stops, and what it says, where `must` asks for words.
+SAID = {
+    "german-labels": (True, "1 means gut.*--lower-is-better"),
+    "headerless-yes-no": (True, "seems to have no header"),
+    "hotcrp-csv-withdrawn": (False, "does not mark withdrawn.*--details"),
+    "hotcrp-expmet-and-expertise": (False, 'confidence = "RevExp"'),
+    "hotcrp-expmet-as-confidence": (False, 'score = "OveMer", title'),
+    "hotcrp-metareview": (False, r"Skipped: \d+ metareviews"),
+    "indico-default-scale": (False, "Scale: 0 to 5"),
+    "indico-papers-json": (True, "Indico's export of paper peer reviewing"),
+    "labels-restart-per-panel": (True, "--reviewer panel --reviewer assessor"),
+    "look-alike-ids": (False, '"007" and "7"'),
+    "missing-code-large": (False, r"0 is taken as the lowest score in \d+ reviews.*--missing=0"),
+    "negated-label": (False, "higher is better"),
+    "one-reviewer-on-100": (False, "1 reviewer seem to be on another scale"),
+    "pairwise-choices": (True, "pairwise choices(?!.*--score)"),
+    "per-paper-pseudonyms": (False, "made afresh for each paper"),
+    "pretalx-clash-unticked": (False, "may have overwritten the total"),
+    "pretalx-german-clash": (True, "writes it over the total"),
+    "pretalx-skipped-category": (False, "1 review left a category empty"),
+    "pretalx-withdrawn": (False, "does not mark withdrawn or cancelled.*--details"),
+    "rank-as-score": (True, "piles of unequal size.*--lower-is-better"),
+    "scores-in-one-cell": (True, "several scores. Give each a row"),
+    "stray-cell": (True, "reaches to AU1048576"),
+    "two-typos": (
+        False,
+        r"row \d+: score 77.*row \d+: score 88|row \d+: score 88.*row \d+: score 77",
+    ),
+}
+# These can be read without a flag, wrongly for all that the file shows, so they get a warning.
+# Only the user can know these, so the flag is named, in a warning (0) or a refusal (2).
+NAMED = {"gbk": (2, "--encoding"), "missing-code": (0, "--missing=0")}
+
+
+@pytest.fixture
+def reviewcal(capsysbinary):
+    def call(*words):
+        status = run(list(map(str, words)))
+        return status, *(stream.decode() for stream in capsysbinary.readouterr())
+
+    return call
+
+
+def input_of(kind):
+    (path,) = (path for path in (KINDS / kind).iterdir() if path.name not in ASIDE)
+    return path
+
+
+def assert_reads(printed, kind):
+    tables = [
+        pd.read_csv(each, dtype={"paper": str, "reviewer": str})
+        for each in (io.StringIO(printed), KINDS / kind / "expected.csv")
+    ]
+    ours, theirs = (
+        t[tables[1].columns].sort_values(["paper", "reviewer"], ignore_index=True) for t in tables
+    )
+    pd.testing.assert_frame_equal(ours, theirs, check_dtype=False, atol=1e-4)
+
+
+def having(name):
+    return sorted(path.parent.name for path in KINDS.glob(f"*/{name}"))
+
+
+@pytest.mark.parametrize("kind", sorted(set(having("expected.csv")) - {"indico-papers-json"}))
+def test_with_its_flags_it_reads_right(reviewcal, kind):
+    flags = (
+        shlex.split((KINDS / kind / "flags").read_text(encoding="utf-8"))
+        if kind in having("flags")
+        else []
+    )
+    status, printed, said = reviewcal("read", input_of(kind), *flags)
+    assert status == 0, said
+    assert_reads(printed, kind)
+
+
+@pytest.mark.parametrize("kind", having("flags"))
+def test_without_them_the_command_that_is_printed_reads_right(reviewcal, kind):
+    status, printed, said = reviewcal("read", input_of(kind))
+    if kind in NAMED:
+        assert status == NAMED[kind][0] and NAMED[kind][1] in said
+        return
+    if status:
+        name, *words = shlex.split(said.splitlines()[-1])
+        assert (status, name) == (2, "reviewcal"), said
+        status, printed, _ = reviewcal(*words)
+    assert_reads(printed, kind)
+
+
+@pytest.mark.parametrize("kind", having("must"))
+def test_what_must_be_said(reviewcal, kind):
+    status, _, said = reviewcal("read", input_of(kind))
+    stops, words = SAID[kind]
+    assert status == 2 * stops and re.search(words, said, re.S), said
+
+
+def test_fit_prints_its_own_command_and_python_gets_one_too(reviewcal, tmp_path):
+    path = input_of("questions-as-headers")
+    said = reviewcal("fit", path, "--model", "mean", "--out", tmp_path)[2]
+    assert '"Type your first name here." ("Fay")' in said
+    assert (
+        reviewcal(*shlex.split(said.splitlines()[-1])[1:])[0] == 0
+        and (tmp_path / "papers.csv").exists()
+    )
+    with pytest.raises(rc.InputError, match=r"read_reviews\(\.\.\., paper='Which entry"):
+        rc.read_reviews(pd.read_csv(path))
+
+
+@pytest.mark.parametrize(("column", "slip"), [("score", 17), ("score", -7), ("confidence", 44)])
+def test_a_lone_slip_is_named_with_its_row(column, slip):
+    table = rc.example().to_frame()
+    assert "Warning" not in repr(rc.read_reviews(table))
+    table.loc[40, column] = slip
+    assert f"row 41: {column} {slip}." in repr(rc.read_reviews(table))
+
+
+def test_the_latest_review_goes_by_time_and_not_by_row(read, refusal):
+    text = "When submitted,paper,reviewer,score\n{},1,a,3\n{},1,a,5\n{},2,a,4\n"
+    latest = read(text.format("13/03/2026", "02/03/2026", "01/03/2026"), repeats="latest")
+    assert list(latest.to_frame()["score"]) == [3, 4]
+    assert "do not say which" in refusal(
+        text.format("02/03/2026", "03/02/2026", "01/03/2026"), repeats="latest"
+    )
+
+
+def test_a_total_is_never_made_of_fewer_criteria(refusal):
+    assert "row 3" in refusal("paper,reviewer,A,B\n1,x,1,2\n2,x,3,\n", score=["A", "B"])
+    assert "row 4" in refusal("paper,reviewer,Q,score\n1,x,A,2\n1,x,B,2\n2,x,A,3\n", criterion="Q")
+
+
+def test_nan_is_an_empty_cell(read):
+    assert "Skipped: 1 review with no score" in repr(
+        read("paper,reviewer,score\n1,a,3\n2,a,NaN\n2,b,4\n")
+    )
+
+
+def laid_out(table, layout):
+    """Frames by name, and the keywords that read them."""
+    wide = table.pivot(index="paper", columns="reviewer", values="score").rename_axis(columns=None)
+    halves = table.assign(
+        Idea=table["score"] // 2, Build=table["score"] - table["score"] // 2
+    ).drop(columns="score")
+    slots = table.assign(n=table.groupby("paper").cumcount() + 1).pivot(index="paper", columns="n")
+    slots.columns = [f"{role} {n}" for role, n in slots.columns]
+    stale = table.assign(score=11 - table["score"])
+    return {
+        "criteria": ({"all": halves}, {"score": ["Idea", "Build"]}),
+        "criterion rows": (
+            {"all": halves.melt(["paper", "reviewer"], var_name="Q", value_name="score")},
+            {"criterion": "Q"},
+        ),
+        "pairs": ({"all": slots.reset_index()}, {}),
+        "matrix": ({"all": wide.assign(Age=40).reset_index()}, {"ignore": "age"}),
+        "judges in rows": ({"all": wide.T.rename_axis("Judge").reset_index()}, {"transpose": True}),
+        "stages": (
+            {"all": pd.concat([stale.assign(Stage=1), table.assign(Stage=2)])},
+            {"where": "stage=2"},
+        ),
+        "resubmitted": ({"all": pd.concat([stale, table])}, {"repeats": "latest"}),
+        "codes": ({"all": wide.fillna(-1).reset_index()}, {"missing": -1}),
+        "each their own": (
+            {who: own.drop(columns="reviewer") for who, own in table.groupby("reviewer")},
+            None,
+        ),
+    }[layout]
+
+
+@pytest.mark.parametrize("saving", [",utf-8", ";cp1252", "\tutf-16", "xlsx"])
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "criteria",
+        "criterion rows",
+        "pairs",
+        "matrix",
+        "judges in rows",
+        "stages",
+        "resubmitted",
+        "codes",
+        "each their own",
+    ],
+)
+def test_random_tables_read_back_the_same_however_they_are_laid_out_and_saved(
+    tmp_path, layout, saving
+):
+    for seed in range(3):
+        table = (
+            uneven_reviews(papers=10 + 5 * seed, reviewers=6, seed=seed)
+            .to_frame()
+            .drop(columns="confidence")
+        )
+        table["reviewer"] = table["reviewer"].map(
+            {f"who0{n}": who for n, who in enumerate(["Ada", "Zoë", "Cy", "Éva", "Flo", "Gus"])}
+        )
+        frames, keywords = laid_out(table, layout)
+        if saving == "xlsx":
+            with pd.ExcelWriter(source := tmp_path / "all.xlsx") as book:
+                for name, frame in frames.items():
+                    frame.to_excel(book, sheet_name=name, index=False)
+        else:
+            source = [tmp_path / f"{name}.csv" for name in frames]
+            for path, frame in zip(source, frames.values(), strict=True):
+                frame.to_csv(path, sep=saving[0], encoding=saving[1:], index=False)
+        keywords = (
+            {"reviewer_from": "sheet" if saving == "xlsx" else "file"}
+            if keywords is None
+            else keywords
+        )
+        found = rc.read_reviews(source, **keywords).to_frame()[table.columns]
+        assert set(map(tuple, found.to_numpy())) == set(map(tuple, table.to_numpy()))
+
+
+def test_a_mix_of_encodings_gets_a_warning_and_utf_8_none(read):
+    assert "not UTF-8 throughout" in repr(read(b"paper,reviewer,score\n1,\xc3\xa9,4\n2,\xe9,5\n"))
+    assert "Warning" not in repr(read("paper,reviewer,score\n1,é,4\n2,é,5\n"))
