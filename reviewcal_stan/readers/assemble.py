@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..reviews import Reviews, Scale, Source
 from ..support import BoolArray, FloatArray, InputError, count_of
-from .doubts import of_reviewers, of_scores, of_values
+from .doubts import of_ranks, of_reviewers, of_scores, of_values, of_zeros
 from .layouts.checks import check_one_scale, check_slots
 from .layouts.direction import PLACES, check_direction, check_header, doubt_of_labels, is_rank
 from .layouts.extract import Extract
@@ -54,13 +54,15 @@ def assemble(extract: Extract, options: Options, name: str, sha256: str) -> Revi
     )
     confidence = _confidences(extract, scored)
     of_values(extract, "confidence", confidence)
-    rows = one_row_each(extract, options.repeats, paper, reviewer, score.values, confidence)
+    rows = one_row_each(extract, options.repeats, paper, reviewer, score, confidence)
     kept = np.full_like(score.values, np.nan)
     kept[rows] = score.values[rows]
     is_sum = bool(extract.cells.keys() & {"score 2", "criterion"})
     scale = _scale(extract, options, replace(score, values=kept), grades, is_sum)
     if scale.origin == "assumed" and not grades:
         of_scores(extract, kept, reviewer)
+        if not scale.lower_is_better:
+            of_ranks(extract, kept, reviewer)
     details: dict[str, Ids] = {
         role: Ids.of(extract.cells[role], _one_line)
         for role in ("title", "track")
@@ -124,6 +126,8 @@ def _scores(extract: Extract, options: Options, grades: tuple[str, ...], where: 
     for header in () if grades else extract.score_headers:
         check_header(header, parts[0].values, options.lower_is_better, where)
         extract.notes += [f"Warning:{PLACES}"] * is_rank(header)
+    if extract.warns_of_zeros and not (options.scale or grades):
+        of_zeros(extract, np.array([part.values for part in parts]))
     given = np.array([~np.isnan(part.values) for part in parts])
     if (short := given.any(axis=0) & ~given.all(axis=0)).any():
         raise InputError(

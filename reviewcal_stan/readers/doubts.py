@@ -13,6 +13,7 @@ from .tables import listing, quoted
 from .tables.headers import vocabulary, words
 from .tables.ids import Ids
 
+_ORDERS = vocabulary("standing order preference")
 _GROUPS = vocabulary("panel room committee jury group table section site session heat")
 
 
@@ -41,20 +42,32 @@ def of_values(extract: Extract, role: str, values: FloatArray) -> None:
         ]
 
 
+def of_zeros(extract: Extract, scores: FloatArray) -> None:
+    """For scores as they were written, before any are added up; (criterion, row)."""
+    given = scores[~np.isnan(scores)]
+    if (least := given.min(initial=1)) in (0, -1) and not given[given > least].min(initial=1) < 0:
+        extract.notes.append(
+            f"Warning: {least:g} is taken as the lowest score in "
+            f"{count_of(int((scores == least).any(axis=0).sum()), 'review')}. If it stands for no "
+            f"score, add --missing={least:g}; if not, state the --scale."
+        )
+
+
+def of_ranks(extract: Extract, scores: FloatArray, reviewer: Ids) -> None:
+    """For scores of which the higher is taken as the better."""
+    own = pd.Series(scores).groupby(reviewer.codes)
+    places = own.rank(method="first").dropna()
+    named = any(_ORDERS.intersection(words(header)) for header in extract.score_headers)
+    if named or (len(places) > 5 and places.max() > 1 and (places == scores[places.index]).all()):
+        extract.notes.append(
+            "Warning: the scores look like places in each reviewer's order, yet the higher is "
+            "taken as the better. If 1 is the best, add --lower-is-better."
+        )
+
+
 def of_scores(extract: Extract, scores: FloatArray, reviewer: Ids) -> None:
     """For scores whose scale nobody has stated."""
     of_values(extract, "score", scores)
-    given = scores[~np.isnan(scores)]
-    if (
-        extract.warns_of_zeros
-        and (least := given.min()) in (0, -1)
-        and not given[given > least].min(initial=1) < 0
-    ):
-        extract.notes.append(
-            f"Warning: {least:g} is taken as the lowest score in "
-            f"{count_of(int((given == least).sum()), 'review')}. If it stands for no score, add "
-            f"--missing={least:g}; if not, state the --scale."
-        )
     own = pd.Series(scores).groupby(reviewer.codes).agg(["median", "max", "count"]).dropna()
     usual = own["max"].median()
     odd = own[
@@ -90,13 +103,17 @@ def of_reviewers(extract: Extract, paper: Ids, reviewer: Ids, rows: IntArray, wh
             <= len(paper.used) / 2
         )
         if apart and table.groupby("who")["group"].nunique().median() == len(group.used):
-            names = [header, extract.columns["reviewer"]]
+            is_matrix = extract.format == "matrix"
+            names = [header] if is_matrix else [header, extract.columns["reviewer"]]
             flags = " ".join(f"--reviewer {shlex.quote(name)}" for name in names)
+            flags += " --format matrix" * is_matrix
             doubt = (
                 f"the same numbered reviewers recur under every {quoted(header)}. If each has its "
                 f"own people, add {flags}; if not, --confirm-reviewers."
             )
             if _GROUPS.intersection(words(header)):
-                raise Unclear(f"{where}: {doubt}", reviewer=names)
+                raise Unclear(
+                    f"{where}: {doubt}", reviewer=names, **{"format": "matrix"} if is_matrix else {}
+                )
             if header in track:
                 extract.notes.append(f"Warning: {doubt}")

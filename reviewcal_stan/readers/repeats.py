@@ -9,12 +9,13 @@ import pandas as pd
 from ..support import FloatArray, InputError, IntArray
 from .layouts.extract import Extract
 from .options import Unclear
-from .tables import listing, quoted
-from .tables.headers import vocabulary, words
+from .tables import TextArray, each, listing, quoted
+from .tables.headers import ROUND_WORDS, suggests, vocabulary, words
 from .tables.ids import Ids
+from .tables.values import Numbers
 
 _WHEN = vocabulary("timestamp time date submitted modified updated completion")
-_ROUNDS = vocabulary("round stage phase day heat attempt")
+_MOMENT = re.compile(r"[0-9]{1,4}([-./][0-9]{1,4}){2}[ T,]+[0-9]{1,2}:[0-9]{2}")
 
 
 def one_row_each(
@@ -22,14 +23,19 @@ def one_row_each(
     how: str | None,
     paper: Ids,
     reviewer: Ids,
-    score: FloatArray,
+    numbers: Numbers,
     confidence: FloatArray,
 ) -> IntArray:
     """A row for each review. Where it stands for several, their values are merged into it."""
-    rows: IntArray = np.flatnonzero(~np.isnan(score))
+    score = numbers.values  # a later form that declares a conflict takes the score back
+    rows: IntArray = np.flatnonzero(~np.isnan(score) | (numbers.marked & (how == "latest")))
     review = paper.codes.astype(np.int64) * len(reviewer.labels) + reviewer.codes
     criterion = Ids.of(extract.cells["criterion"]) if "criterion" in extract.cells else None
     entry = review if criterion is None else review * len(criterion.labels) + criterion.codes
+    if criterion is not None:
+        others = each(criterion.labels, _is_no_criterion, bool)[criterion.codes[rows]]
+        extract.skipped["row{s} of a total or a confidence among the criteria"] += int(others.sum())
+        rows = rows[~others]
     if how == "latest":
         rows = _by_time(extract, rows, entry)
     rows = rows[np.argsort(entry[rows], kind="stable")]
@@ -52,6 +58,7 @@ def one_row_each(
     reason = {None: "exact repeat{s} of a review", "latest": "earlier version{s} of a review"}
     extract.skipped[reason.get(how, "repeat{s} averaged into a review")] += len(later)
     rows = np.delete(rows, again)
+    rows = rows[~np.isnan(score[rows])]
     if criterion is None:
         return rows
     own = pd.DataFrame({"score": score[rows], "confidence": confidence[rows]}).groupby(review[rows])
@@ -67,9 +74,17 @@ def one_row_each(
     return rows[np.unique(review[rows], return_index=True)[1]]
 
 
+def _is_no_criterion(label: str) -> bool:
+    return bool({"total", "subtotal"} & {*words(label)}) or suggests(label, "confidence")
+
+
+def _is_time(header: str, cells: TextArray) -> bool:
+    return bool(_WHEN.intersection(words(header)) or _MOMENT.match(next(filter(None, cells), "")))
+
+
 def _by_time(extract: Extract, rows: IntArray, entry: IntArray) -> IntArray:
     """In the order of a column of times, if there is one, and else of the file."""
-    headers = [header for header in extract.others if _WHEN.intersection(words(header))]
+    headers = [header for header, cells in extract.others.items() if _is_time(header, cells)]
     extract.notes.append(
         f"The latest review goes by {quoted(headers[-1]) if headers else 'its row'}."
     )
@@ -100,9 +115,9 @@ def _likeliest(extract: Extract, rows: IntArray, entry: IntArray) -> dict[str, o
             set(words(header)),
             len(pairs) == len(rows) > 0.9 * entries * pairs["own"].nunique(),
         )
-        if own & _WHEN:
+        if _is_time(header, cells):
             return {"repeats": "latest"}
-        if own & _ROUNDS:
+        if own & ROUND_WORDS:
             break
         if complete:
             return {"criterion": header}

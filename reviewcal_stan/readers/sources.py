@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from ..reviews import Reviews
@@ -13,13 +14,16 @@ from .layouts.extract import joined
 from .layouts.plain import require_header
 from .layouts.reshape import reshaped
 from .options import Options, Unclear, grade_key, parse_grades, parse_scale, several
-from .tables import as_text, open_document
-from .tables.headers import roles_in
+from .tables import as_text, key, open_document
+from .tables.headers import roles_in, vocabulary
+
+_NO_REVIEWERS = vocabulary("summary overview total totals results ranking instructions template")
 
 
 def read_all(sources: list[Any], given: dict[str, Any]) -> Reviews:
     options, by = _options(given), given["reviewer_from"]
     parts, documents = [], [open_document(source, given["encoding"]) for source in sources]
+    paths = {document.path.resolve() for document in documents if document.path}
     for document in documents:
         if given["sheet"] is not None:
             document = document.only_sheet(as_text(given["sheet"]))
@@ -29,9 +33,15 @@ def read_all(sources: list[Any], given: dict[str, Any]) -> Reviews:
             own = [
                 (replace(document, grids=[sheet], json=None), sheet.name)
                 for sheet in document.sheets
+                if key(sheet.name) not in _NO_REVIEWERS
             ]
+            if not own:
+                raise InputError(f"{document.where} has no sheet that is named for a reviewer.")
+            if len(own) < len(document.sheets):
+                notes = (*document.notes, "Left out: sheets named like a summary or instructions.")
+                document = replace(document, notes=notes)
         else:
-            own = [(document, document.path.stem if by and document.path else "")]
+            own = [(document, _owner(document.path, paths) if by and document.path else "")]
         for part, author in own:
             if by and not author:
                 raise InputError(f"{part.where} has no {by} whose name could be the reviewer's.")
@@ -60,6 +70,12 @@ def read_all(sources: list[Any], given: dict[str, Any]) -> Reviews:
     hashes = sorted(document.sha256 for document in documents)
     sha256 = hashlib.sha256("".join(hashes).encode()).hexdigest() if names[1:] else hashes[0]
     return assemble(joined(parts), options, name, sha256)
+
+
+def _owner(path: Path, paths: set[Path]) -> str:
+    """The file's name, and its folder's where that alone does not tell the files apart."""
+    alike = len({each.stem for each in paths}) < len(paths)
+    return f"{path.resolve().parent.name}/{path.stem}" if alike else path.stem
 
 
 def _options(given: dict[str, Any]) -> Options:

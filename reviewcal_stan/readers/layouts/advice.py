@@ -13,12 +13,14 @@ from ..tables.headers import (
     ANYTHING,
     PAPER_WORDS,
     PEOPLE_WORDS,
+    ROUND_WORDS,
     is_whole_score,
     suggests,
     vocabulary,
     words,
 )
 from ..tables.values import MARKERS, NUMBER, SEVERAL
+from .direction import is_rank
 
 SAMPLE = 2000
 _PAIRWISE = vocabulary("winner loser won lost better worse preferred chosen choice")
@@ -54,14 +56,17 @@ def per_review(table: Table, paper: int | None, columns: Iterable[int]) -> list[
 
 
 def likeliest_score(table: Table, columns: list[int]) -> list[str]:
-    """The one that is named as the whole, or else all, to be added up."""
-    names = [
-        table.header[column]
-        for column in columns
-        if not suggests(table.header[column], "confidence")
-    ]
+    """The one that is named as the whole, or else all that are no sum or rank, to be added up."""
+    cells = {table.header[column]: table.cells[:SAMPLE, column] for column in columns}
+    names = [name for name in cells if not suggests(name, "confidence")]
     whole = (n for n in names if is_whole_score(n) or {"mean", "average", "sum"} & {*words(n)})
-    return next(([name] for name in whole), names)
+    parts = pd.DataFrame({n: pd.to_numeric(cells[n], errors="coerce") for n in names}).fillna(0)
+    for name in names:
+        before = parts.loc[:, :name].iloc[:, -2::-1].cumsum(axis=1).iloc[:, 1:]
+        is_sum = len(parts) > 2 and (before.sub(parts[name], axis=0).abs() < 1e-9).all().any()
+        if is_sum or is_rank(name) or {"total", "subtotal"} & {*words(name)}:
+            parts = parts.drop(columns=name)
+    return next(([name] for name in whole), list(parts) or names)
 
 
 def what_is_missing(table: Table, chosen: Mapping[str, int | None]) -> InputError:
@@ -71,9 +76,11 @@ def what_is_missing(table: Table, chosen: Mapping[str, int | None]) -> InputErro
     values = [set(column) - {""} for column in cells]
     free = [c for c, name in enumerate(table.header) if c not in chosen.values() and values[c]]
     numeric = per_review(table, None, free)
-    if any(
-        _PAIRWISE & {*words(table.header[a])} and len(values[a] & values[b]) > len(values[a]) / 2
-        for a, b in permutations(free, 2)
+    named = any(_PAIRWISE & {*own} for own in map(words, table.header) if len(own) < 3)
+    if (
+        named
+        and "score" in missing
+        and any(len(a & b) >= len(a) / 2 > 0 for a, b in permutations(values[:30], 2))
     ):
         return InputError(
             f"{table.where} holds pairwise choices, which cannot be calibrated here. We need "
@@ -90,10 +97,11 @@ def what_is_missing(table: Table, chosen: Mapping[str, int | None]) -> InputErro
         return InputError(f"{doubt} {SEVERAL}")
     rows = next(c for c in (paper, chosen["reviewer"], 0) if c is not None)
     grid = len(set(numeric) - {rows}) > 1 and "score" in missing
+    staged = any(ROUND_WORDS & {*words(name)} for name in table.header)
     mend: dict[str, object] = {}
     if grid and len(values[rows]) > 0.8 * len(cells[rows]):
         mend = {"format": "matrix"} | ({"transpose": True} if rows == chosen["reviewer"] else {})
-    elif grid and "reviewer" in missing and any(not cell for c in numeric for cell in cells[c]):
+    elif grid and "reviewer" in missing and (staged or any("" in cells[c] for c in numeric)):
         mend = {"format": "matrix"}  # in which papers recur
     else:
         mend = _roles(table, dict(chosen), cells, free)

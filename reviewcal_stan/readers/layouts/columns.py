@@ -37,6 +37,8 @@ def choose_all(
         if role not in chosen:
             free = [column for column in range(len(table.header)) if column not in chosen.values()]
             chosen[role] = guess(table, role, free)
+    if not ({"paper"} & {*options.columns, *(known or ())}):
+        chosen["paper"] = _likelier_paper(table, chosen["paper"], chosen["reviewer"])
     if any(chosen[role] is None for role in REQUIRED):
         raise what_is_missing(table, chosen)
     found = {role: column for role in (*ROLES, *chosen) if (column := chosen[role]) is not None}
@@ -54,6 +56,17 @@ def choose_all(
             f"Name another with {flags}."
         )
     return found
+
+
+def _likelier_paper(table: Table, paper: int | None, reviewer: int | None) -> int | None:
+    """Beside Team, a column headed Talk is a criterion if a judge gives its numbers twice."""
+    if paper is None or reviewer is None or not per_review(table, None, [paper]):
+        return paper
+    rivals = [c for c, name in enumerate(table.header) if key(name) in EVERYDAY["paper"]]
+    sample = pd.DataFrame(table.cells[:1000])
+    return next(
+        (c for c in (paper, *rivals) if not sample[[c, reviewer]].duplicated().any()), paper
+    )
 
 
 def flagged(table: Table, options: Options, role: str) -> int | None:
@@ -116,9 +129,23 @@ def _check_not_a_criterion(table: Table, chosen: Mapping[str, int]) -> None:
         )
 
 
+def doubt_of_criterion(table: Table, chosen: Mapping[str, int]) -> list[str]:
+    """One other column of numbers is too little to stop for."""
+    name = table.header[chosen["score"]]
+    free = (column for column in range(len(table.header)) if column not in chosen.values())
+    return [
+        f"Warning: the score is {quoted(name)} alone. If {quoted(table.header[other])} is a "
+        "criterion too, name both with --score."
+        for other in ([] if is_whole_score(name) else per_review(table, chosen["paper"], free))
+    ]
+
+
 def check_not_merged(table: Table, options: Options, role: str, chosen: int) -> None:
     """Stop if another column tells apart two papers, or two people, that share a label."""
-    if role in options.columns:
+    if role in options.columns or guess(table, role, range(len(table.header))) not in (
+        chosen,
+        None,
+    ):
         return
     *sure, vague = NAMES[role]
     if role == "reviewer":

@@ -27,7 +27,9 @@ class Extract:
     grades: dict[str, tuple[str, ...]] = field(default_factory=dict)  # role -> worst to best
     forms: TextArray | None = None  # which review form each row used, where no track says so
     unscored: str = "review{s} with no score"
-    if_repeated: str = "Keep the right one and delete the other, or give --repeats or --criterion."
+    if_repeated: str = (
+        "Keep the right one and delete the other, or give --repeats, --criterion or --where."
+    )
     score_headers: tuple[str, ...] = ()  # in full, since they may state the scale
     people: Iterable[str] = ()  # reviewers whom the cells may not name
 

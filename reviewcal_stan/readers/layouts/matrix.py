@@ -10,6 +10,7 @@ from ..options import Options, Unclear, grade_key
 from ..tables import Document, Table, key, listing, quoted
 from ..tables.headers import (
     CRITERION_WORDS,
+    PEOPLE_WORDS,
     SUMMARY_WORDS,
     named_by,
     roles_in,
@@ -22,7 +23,7 @@ from .advice import stage
 from .checks import slot
 from .columns import check_not_merged, flagged, guess
 from .extract import Extract
-from .reshape import filled_down
+from .reshape import filled_down, is_paired
 from .statuses import is_status, without_gone
 from .summaries import (
     FOREIGN,
@@ -87,8 +88,9 @@ def _could_be_matrix(table: Table, options: Options) -> bool:
     others = [name for name in table.header if name and _is_assessor(name)]
     return (
         len(set(papers)) > 0.8 * len(papers)
+        and not is_paired(table.header)
         and sum(not suggests(name, "paper") for name in others) >= 2
-        and not any(key(name) == "reviewer" or suggests(name, "confidence") for name in others)
+        and not any(key(name) in PEOPLE_WORDS or suggests(name, "confidence") for name in others)
     )
 
 
@@ -104,11 +106,14 @@ def _is_assessor(header: str) -> bool:
 
 def _extract(table: Table, options: Options) -> Extract:
     if unused := [
-        role for role in ("reviewer", "score", "confidence") if options.columns.get(role)
+        role for role in ("reviewer 2", "score", "confidence") if options.columns.get(role)
     ]:
-        raise InputError(f"A matrix has no {unused[0]} column to name. Drop --{unused[0]}.")
+        role = unused[0].split()[0]
+        raise InputError(f"A matrix has no {role} column to name. Drop --{role}.")
     details = {role: _column(table, options, role) for role in ("paper", "title", "track")}
     paper = details.pop("paper") or 0
+    if options.columns.get("reviewer"):  # the panel, if each has its own people in these columns
+        details["reviewer 2"] = flagged(table, options, "reviewer")
     if suggests(table.header[paper], "reviewer"):
         raise Unclear(
             f"{table.where} has a row for each reviewer. Add --transpose.", transpose=True
@@ -143,6 +148,9 @@ def _extract(table: Table, options: Options) -> Extract:
     for role, column in details.items():
         if column is not None:
             cells[role], found[role] = table.column(column)[rows], f"column {column + 1}"
+
+    if "reviewer 2" in cells:  # the panel comes first in an id
+        cells["reviewer"], cells["reviewer 2"] = cells["reviewer 2"], cells["reviewer"]
 
     def place(entry: int) -> str:
         return f"{table.place(rows[entry])}, column {quoted(names[columns[entry]])}"

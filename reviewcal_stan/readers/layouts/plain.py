@@ -9,7 +9,7 @@ from ..options import Options, Unclear
 from ..tables import Document, Sheet, Table, each, key, listing, quoted
 from ..tables.headers import ANYBODY, ANYTHING, named_by, roles_in
 from .advice import what_is_missing
-from .columns import REQUIRED, check_not_merged, choose_all
+from .columns import REQUIRED, check_not_merged, choose_all, doubt_of_criterion
 from .extract import Extract
 from .reshape import filled_down, is_paired, stacked, unnumbered
 from .statuses import with_statuses_applied
@@ -68,7 +68,10 @@ def _extract(table: Table, options: Options) -> Extract:
     if options.author:
         named = {"reviewer": np.full(len(table), options.author, object)}
         table = table.with_columns(dict(zip(table.header, table.cells.T, strict=True)) | named)
-    elif not options.columns.keys() & {"reviewer", "score"}:
+    elif all(
+        key(options.columns[role]) in map(key, unnumbered(table.header))
+        for role in options.columns.keys() & {"reviewer", "score"}
+    ):
         table = stacked(table)
     chosen = choose_all(table, options)
     table = filled_down(
@@ -96,6 +99,7 @@ def _extract(table: Table, options: Options) -> Extract:
     for role in ("paper", "reviewer"):
         check_not_merged(table, options, role, chosen[role])
     extract = Extract.of("table", with_statuses_applied(table, chosen), chosen)
+    extract.notes += [] if "score" in options.columns else doubt_of_criterion(table, chosen)
     extract.warns_of_zeros = True
     extract.people = table.cells[:, reviewer]
     return extract

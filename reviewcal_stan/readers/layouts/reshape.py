@@ -12,9 +12,15 @@ from ...support import InputError, count_of
 from ..options import grade_key
 from ..tables import Document, Sheet, Table, TextArray, each, key, quoted
 from ..tables.grid import MERGED
-from ..tables.headers import named_by, suggests
+from ..tables.headers import PEOPLE_WORDS, named_by, suggests
+from .direction import is_rank
 
 _DITTO = frozenset({'"', "''", "〃", "”", "″", '-"-', "ditto", MERGED})
+
+_PLACE = (
+    r"(?i)\b(first|second(ary)?|third|fourth|primary|lead|co|[0-9]+(st|nd|rd|th)|[a-h])\b|[0-9]+"
+)
+_WHOSE_SCORE = rf"(?i)\b({'|'.join(PEOPLE_WORDS)})\b(?=\W+(s )?(score|rating|grade|mark)\b)"
 
 
 def reshaped(document: Document, transpose: bool, where: list[str], ignore: list[str]) -> Document:
@@ -79,21 +85,25 @@ def _transposed(sheet: Sheet) -> Sheet:
 
 
 def unnumbered(header: list[str]) -> list[str]:
-    numbers = r"(?i)\b(first|second|third|[0-9]+(st|nd|rd|th)|[a-h])\b|[0-9]+"
-    return [" ".join(re.sub(numbers, " ", name[:200].replace("_", " ")).split()) for name in header]
+    names = (re.sub(_PLACE, " ", re.sub("[_-]", " ", name[:200])) for name in header)
+    return [" ".join(re.sub(_WHOSE_SCORE, "", name).split()).capitalize() for name in names]
 
 
-def _by_role(names: list[str]) -> dict[str, list[int]]:
+def _by_role(header: list[str]) -> dict[str, list[int]]:
     """The columns of each role that is there more than once under one name."""
-    found = {}
+    found, names = {}, unnumbered(header)
     for role in ("reviewer", "score", "confidence"):
-        own = [key(name) for name in names if names.count(name) > 1 and suggests(name, role)]
-        found[role] = [column for column, name in enumerate(names) if key(name) in own[:1]]
+        again = [name for name in names if names.count(name) > 1]
+        own = [name for name in again if suggests(name, role)]
+        own += [name for name in again if role == "score" and is_rank(name)]
+        found[role] = [column for column, name in enumerate(names) if name in own[:1]]
+    if len(found["score"]) > len(found["reviewer"]):  # the one without a number sums them up
+        found["score"] = [c for c in found["score"] if key(header[c]) != key(names[c])]
     return found
 
 
 def is_paired(header: list[str]) -> bool:
-    own = _by_role(unnumbered(header[:200]))
+    own = _by_role(header[:200])
     return len(own["reviewer"]) == len(own["score"]) > 1
 
 
@@ -101,10 +111,10 @@ def stacked(table: Table) -> Table:
     """Reviewer 1, Score 1, Reviewer 2, Score 2 become a row for each review."""
     if not is_paired(table.header):
         return table
-    own = _by_role(names := unnumbered(table.header))
+    own, names = _by_role(table.header), unnumbered(table.header)
     count = len(own["reviewer"])
     own = {role: columns for role, columns in own.items() if len(columns) == count}
-    rest = [c for c in range(len(names)) if all(c not in columns for columns in own.values())]
+    rest = [c for c in range(len(names)) if all(names[c] != names[own[role][0]] for role in own)]
     cells = np.concatenate(
         [table.cells[:, [*rest, *review]] for review in zip(*own.values(), strict=True)]
     )

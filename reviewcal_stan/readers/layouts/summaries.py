@@ -67,12 +67,15 @@ def passes_for_votes(own: FloatArray, others: FloatArray) -> bool:
 
 
 def summary_rows(table: Table, paper: int, people: list[int]) -> BoolArray:
-    """A proposal may be called MEAN, if it has ordinary votes and others follow it."""
+    """A proposal may be called MEAN, if it has ordinary votes, and others follow it or all
+    are acronyms.
+    """
     labels = table.column(paper)
     rows = each(labels, is_summary, bool)
     if rows.any() and people:
         values, last = bare_numbers(table, people), np.flatnonzero(~rows).max(initial=0)
-        for row in np.flatnonzero(rows[:last]):
+        acronyms = all(label.isalpha() and label.isupper() for label in labels if label)
+        for row in np.flatnonzero(rows if acronyms else rows[:last]):
             rows[row] = " " in labels[row] or not passes_for_votes(values[row], values[~rows])
     return rows | each(labels, lambda label: key(label) in ("weight", "weights", "weighting"), bool)
 

@@ -77,6 +77,8 @@ SCORE_WORDS = vocabulary(
     "mark points assessment ove mer"
 )
 CONFIDENCE_WORDS = vocabulary("confidence confident expertise certainty familiarity conf")
+ROUND_WORDS = vocabulary("round stage phase day heat attempt")
+_JUDGED = vocabulary("applicant applicants team pi investigator investigators author candidate")
 CRITERION_WORDS = vocabulary(
     "novelty originality clarity relevance significance soundness presentation impact "
     "feasibility innovation approach correctness reproducibility methodology writing"
@@ -141,6 +143,8 @@ def suggests(header: str, role: str) -> bool:
     if not is_question(header) and own & (SUMMARY_WORDS - {"total"} | PROSE_WORDS | {"min", "max"}):
         return False
     if role == "confidence":
+        if own & _JUDGED and not own & (PEOPLE_WORDS | {"your", "my"}):
+            return False
         return bool(own & CONFIDENCE_WORDS) or key(header) in ("revexp", "revcon")
     if own & CONFIDENCE_WORDS or is_criterion(header):
         return False
