@@ -18,6 +18,7 @@ from .decisions.cut import Accept, Cut, CutOptions, Decided, Discuss
 from .decisions.explanations import explain, review_table, reviewer_table
 from .evaluation.predictive import predictive_tree, replicates_tree
 from .fitting.fit import FitOptions, posterior_of, require_rankable
+from .fitting.history import History
 from .fitting.outside import posterior_from
 from .models import DEFAULT, model_named
 from .models.base import PriorNumbers
@@ -296,6 +297,7 @@ def fit(
     chains: int = 4,
     prior: PriorNumbers | None = None,
     without_reviewer: str | Iterable[str] | None = None,
+    history: History = None,
     progress: bool = True,
 ) -> Fit:
     """Fit a model to the reviews.
@@ -320,6 +322,9 @@ def fit(
         their names and families.
     without_reviewer : str or list, optional
         Ids of reviewers to leave out.
+    history : path, Fit, Reviews or a list of them, optional
+        Earlier rounds, as saved fits or files of reviews. They inform the reviewers' biases and
+        precisions, and their papers are not ranked.
     progress : bool
         Show a progress bar.
 
@@ -333,7 +338,7 @@ def fit(
     >>> rc.fit(rc.example(), model="bpb", method="gibbs").summary()["converged"]
     True
     """
-    reviews = require_rankable(reviews, without_reviewer)
+    reviews = require_rankable(reviews, without_reviewer, history)
     options = FitOptions(
         model_named(model), method, seed, prior or {}, Effort(chains, draws, progress)
     )
@@ -388,11 +393,6 @@ def load(path: str | os.PathLike[str]) -> Fit:
     >>> rc.load("fit.nc").summary() == fit.summary()
     True
     """
-    try:
-        fitted = Fit(storage.read(Path(path)))
-    except InputError:
-        raise
-    except (OSError, KeyError, ValueError, RuntimeError) as error:
-        raise InputError(f"{path} is damaged ({error}). Run `reviewcal fit` again.") from error
+    fitted = storage.load(Path(path), Fit)
     fitted._warn_of_failure()
     return fitted

@@ -24,7 +24,7 @@ SIGNATURES = {
     "read_reviews": f"source * {INPUT}",
     "example": "",
     "doctor": "* prepare",
-    "fit": "reviews * model method seed draws chains prior without_reviewer progress",
+    "fit": "reviews * model method seed draws chains prior without_reviewer history progress",
     "load": "path",
     "compare": "reviews * models split folds seed draws chains workers progress pointwise",
     "from_draws": "reviews quality * bias ten_points",
@@ -73,7 +73,7 @@ PLOTS = {
 }
 FLAGS = {
     "fit": (
-        "accept model method out seed draws chains prior without_reviewer hotcrp_tags "
+        "accept model method out seed draws chains prior without_reviewer history hotcrp_tags "
         f"conflicts for {DECISION} {INPUT}"
     ),
     "decide": f"accept out hotcrp_tags conflicts for {DECISION}",

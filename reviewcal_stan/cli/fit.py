@@ -8,10 +8,12 @@ import click
 from ..decisions.agenda import Agenda
 from ..decisions.cut import Cut, CutOptions
 from ..fitting.fit import FitOptions, posterior_of, require_rankable
+from ..fitting.history import with_history
 from ..fitting.inference import METHODS, check_method
 from ..models import DEFAULT, MODELS, model_named
 from ..outputs import files
 from ..outputs.tags import require_hotcrp_ids
+from ..posterior.storage import is_saved_fit
 from ..reviews import Reviews
 from ..sampling.retries import Effort
 from ..support import InputError
@@ -45,6 +47,13 @@ def _priors(pairs: tuple[str, ...]) -> dict[str, str]:
 @shared.sampling_options(chains=4)
 @click.option("--prior", multiple=True, metavar="NAME=A,B", help="Set a prior's numbers.")
 @click.option("--without-reviewer", multiple=True, metavar="ID", help="Leave a reviewer out.")
+@click.option(
+    "--history",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="An earlier round's fit.nc or reviews, to calibrate returning reviewers.",
+)
 @input_options
 def fit(
     file: tuple[Path, ...],
@@ -53,6 +62,7 @@ def fit(
     out: Path,
     prior: tuple[str, ...],
     without_reviewer: tuple[str, ...],
+    history: tuple[Path, ...],
     hotcrp_tags: bool,
     conflicts: str | None,
     for_: tuple[str, ...],
@@ -65,7 +75,9 @@ def fit(
     """Calibrate the reviews in FILE, and rank the papers. A rule adds each one's chance."""
     declared, priors = model_named(model), _priors(prior)
     check_method(declared, method)
-    reviews = require_rankable(read_and_describe(file, reader), without_reviewer)
+    reviews = with_history(reader(file), history, partial(read_and_describe, reader=reader))
+    click.echo(repr(reviews), err=True)
+    reviews = require_rankable(reviews, without_reviewer)
     if without_reviewer:
         click.echo(f"After --without-reviewer, {reviews.n_reviews:,} reviews are left.", err=True)
     cut = Cut.of(reviews, options)
@@ -73,7 +85,8 @@ def fit(
         require_hotcrp_ids(reviews)
     extras = extras_of(cut, hotcrp_tags, conflicts, for_)
     inputs: list[object] = [
-        file,
+        *file,
+        *(path for path in history if not is_saved_fit(path)),  # the new fit keeps the others
         options.decided,
         options.details,
         conflicts,

@@ -71,7 +71,7 @@ input_options = shared.bundle(
 )
 
 
-def read_and_describe(file: tuple[Path, ...], reader: partial[Reviews]) -> Reviews:
+def read_and_describe(file: Path | tuple[Path, ...], reader: partial[Reviews]) -> Reviews:
     """Read the file, and say on stderr what was read."""
     reviews = reader(file)
     click.echo(repr(reviews), err=True)

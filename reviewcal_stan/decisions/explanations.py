@@ -69,7 +69,7 @@ def reviewer_table(fit: Posterior) -> pd.DataFrame:
     bias, (sd, low, high) = mean_bias(fit), np.full((3, design.n_reviewers), np.nan)
     if fit.knows_bias and not fit.is_point:
         _, sd, low, high = describe(pooled(fit.draws["bias"]), *INTERVAL)
-    difference, error = _difference_from_co_reviewers(fit)
+    difference, error = (each[: design.n_reviewers] for each in _difference_from_co_reviewers(fit))
     lean = np.sign(difference) * (np.abs(difference) > 2 * error)
     agreed = fit.reviews.scale.sign * lean * np.where(lean > 0, low > 0, high < 0)
     table = {
@@ -83,12 +83,14 @@ def reviewer_table(fit: Posterior) -> pd.DataFrame:
         "noise_sd": fit.estimates.reviewer_noise_sd,
         "tendency": np.select([agreed > 0, agreed < 0], ["generous", "harsh"], ""),
     }
+    if len(fit.reviews.history):
+        table["n_earlier_reviews"] = fit.reviews.earlier_load
     return with_failure(pd.DataFrame(table), fit)
 
 
 def _difference_from_co_reviewers(fit: Posterior) -> tuple[FloatArray, FloatArray]:
     """Each reviewer's mean difference from others on the same papers, and its standard error."""
-    design = fit.reviews.design
+    design = fit.reviews.joint_design
     others = design.paper_load[design.paper] - 1
     shared = (others > 0).astype(float)
     their_mean = (design.by_paper(design.score)[design.paper] - design.score) / np.maximum(

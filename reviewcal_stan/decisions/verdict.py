@@ -32,10 +32,10 @@ def without_bias(fit: Posterior) -> FloatArray:
     """Each paper's quality with the bias move of its explanation undone; higher is better.
 
     Only the share of that move that survived shrinkage is undone. A move that all papers share, as
-    when everybody reviews everything, changes no order.
+    when everybody reviews everything, changes no order; but a history can show that it is real.
     """
     split = fit.reviews.scale.sign * parts(fit)
-    move = split["bias"] - split["bias"].mean()
+    move = split["bias"] - split["bias"].mean() * fit.reviews.history.empty
     return (split["quality"] - fit.bound.share_kept(fit.draws) * move).to_numpy()
 
 

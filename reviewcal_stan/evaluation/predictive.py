@@ -157,7 +157,8 @@ def predictive_tree(fit: Posterior, most: int | None) -> xr.DataTree:
 
     predicted = map(predict, bound.left_out(draws, rng))
     tree = prediction_tree(draws, predicted, bound.observed(draws)[rows], rows)
-    priors = {"log_prior": draws_dataset(each)} if (each := bound.log_prior(draws)) else {}
+    each = bound.log_prior(draws) if fit.reviews.history.empty else {}  # they need every round
+    priors = {"log_prior": draws_dataset(each)} if each else {}
     return _with_draws(tree, fit, draws, **priors)
 
 

@@ -68,17 +68,17 @@ def _shifted(bound: BoundModel, draws: Draws, prior: Prior) -> list[str]:
 
 def design_cautions(reviews: Reviews) -> list[str]:
     """What this assignment of reviewers leaves to the priors."""
-    cautions = []
-    if reviews.n_reviews == reviews.n_papers:
+    cautions, design = [], reviews.joint_design
+    if len(design) == design.n_papers:
         cautions.append(
             "Every paper has one review, so quality and noise cannot be told apart. "
             "The intervals and probabilities rest on the priors."
         )
-    if reviews.n_reviewers == 1:
+    if design.n_reviewers == 1:
         cautions.append("There is one reviewer, so there is nobody to calibrate against.")
-    elif reviews.n_reviewers == reviews.n_reviews:
+    elif design.n_reviewers == len(design):
         cautions.append("Every reviewer has one review, so bias and noise cannot be told apart.")
-    sizes = np.bincount(reviews.design.panels[0])
+    _, sizes = np.unique(design.panels[0][: reviews.n_papers], return_counts=True)
     if len(sizes) > 1:
         cautions.append(
             f"The papers fall into {len(sizes):,} panels that share no reviewer (the largest has "

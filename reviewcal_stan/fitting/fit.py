@@ -8,6 +8,9 @@ import numpy as np
 
 from ..models import MODELS
 from ..models.base import POINT_METHODS, BoundModel, Model, PriorNumbers
+from ..models.gaussian.declaration import GaussianModel
+from ..models.gaussian.rounds import BoundRounds
+from ..models.gaussian.within import WITHIN
 from ..posterior import Posterior, Provenance
 from ..reviews import Reviews
 from ..sampling import toolchain
@@ -18,6 +21,7 @@ from ..support import InputError, require_whole
 from .cautions import design_cautions, design_notes, prior_conflicts
 from .checks import check_biases, piles_differ, warning_of_piles
 from .doctor import versions
+from .history import History, history_cautions, with_history
 from .inference import choose_method, infer
 
 
@@ -32,14 +36,26 @@ class FitOptions:
 
 def posterior_of(reviews: Reviews, options: FitOptions) -> Posterior:
     require_whole("seed", options.seed, 0)
-    model = options.model.for_confidence(reviews.has_confidence).with_priors(options.prior)
-    method, cautions = choose_method(model, options.method, reviews.n_reviews)
+    has_confidence = reviews.has_confidence or reviews.history["confidence"].notna().any()
+    model = options.model.for_confidence(has_confidence).with_priors(options.prior)
+    method, cautions = choose_method(model, options.method, len(reviews.joint_design))
     (seed,) = np.random.SeedSequence(options.seed).spawn(1)
-    bound = model.bind(reviews.design, reviews.scale, reviews.cells)
-    bound, run = infer(bound, method, seed, options.effort)
+    bound, run = infer(_bound(model, reviews), method, seed, options.effort)
     if bound.model.name != model.name:  # the first note says what it fell back on
         cautions, run = [*cautions, run.notes[0]], replace(run, notes=run.notes[1:])
     return checked(reviews, bound, run, method, options.seed, cautions)
+
+
+def _bound(model: Model, reviews: Reviews) -> BoundModel:
+    if reviews.history.empty:
+        return model.bind(reviews.design, reviews.scale, reviews.cells)
+    if not isinstance(model, GaussianModel) or model.name != WITHIN.name:
+        raise InputError(
+            f'The model "{model.name}" cannot take a history, since it could mistake a stronger '
+            "round for more generous reviewers. Use --model within, or leave --history out."
+        )
+    joint = reviews.joint_design
+    return BoundRounds(model, joint, reviews.scale, reviews.cells, current=reviews.design)
 
 
 def checked(
@@ -48,7 +64,7 @@ def checked(
     """The draws, with all that their reader should know."""
     model, unequal_piles = bound.model, piles_differ(reviews.design)
     conflicts, bounds = ([], []) if method in POINT_METHODS else prior_conflicts(bound, run.draws)
-    cautions = [*design_cautions(reviews), *conflicts, *cautions]
+    cautions = [*history_cautions(reviews), *design_cautions(reviews), *conflicts, *cautions]
     if unequal_piles and model.assumes_random_deal:
         cautions.insert(0, warning_of_piles(model.name))
     if run.diagnosis.slow and run.diagnosis.converged:
@@ -70,33 +86,39 @@ def checked(
         problems=run.diagnosis.problems,
         diagnostics=run.diagnosis.mixing,
         sampling_seconds=round(run.seconds, 4),
-        bias_check=None if method == "closed-form" else check_biases(reviews.design),
+        bias_check=None if method == "closed-form" else check_biases(reviews.joint_design),
         piles_differ=unequal_piles,
         warnings=cautions,
         notes=[*run.notes, *bound.notes(run.draws), *bounds, *design_notes(reviews)],
         versions=used,
     )
+    if isinstance(bound, BoundRounds):
+        bound = model.bind(reviews.design, reviews.scale, reviews.cells)
     return Posterior(reviews, run.draws, run.sampler_stats, bound.estimates(run.draws), provenance)
 
 
-def require_rankable(reviews: Reviews, without: str | Iterable[str] | None = None) -> Reviews:
-    """The reviews less those reviewers, if they leave something to rank."""
+def require_rankable(
+    reviews: Reviews, without: str | Iterable[str] | None = None, history: History = None
+) -> Reviews:
+    """The reviews with that history and less those reviewers, if they leave something to rank."""
     if not isinstance(reviews, Reviews):
         raise InputError(
             f"Expected Reviews, not {type(reviews).__name__}. Call read_reviews on it first."
         )
+    reviews = with_history(reviews, history)
     if without is not None:
         several = isinstance(without, Iterable) and not isinstance(without, str)
         reviews = reviews.without(map(str, without) if several else [str(without)])
-    score = reviews.design.score
+    score = reviews.joint_design.score
     if score.min() == score.max():
         raise InputError(
             f"Every score is {score[0]:g}, so there is nothing to rank. "
             "Check that the right column was read; --score names another."
         )
-    if reviews.n_papers == 1:
+    if reviews.joint_design.n_papers == 1:
         raise InputError(
             "Only one paper has reviews, so there is nothing to rank. "
-            "Check that the right column was read; --paper names another."
+            "Check that the right column was read; --paper names another. To judge one paper, "
+            "give earlier rounds with --history."
         )
     return reviews

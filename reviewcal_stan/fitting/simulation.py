@@ -160,8 +160,9 @@ def simulate(
     table["score"] = score
     if confidence != "none":
         table["confidence"] = rng.permutation(sureness) if confidence == "shuffled" else sureness
+    scale_used = Scale(low, high, origin="assumed" if continuous else "declared")
     return Simulation(
-        Reviews(table, Scale(low, high), details, Source(format="a simulation")),
+        Reviews(table, scale_used, details, Source(format="a simulation")),
         pd.DataFrame({"paper": paper_ids, "quality": quality}),
         pd.DataFrame({"reviewer": reviewer_ids, "bias": bias}),
     )

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, get_type_hints
+from typing import Any, TypeVar, get_type_hints
 
 import numpy as np
 import pandas as pd
@@ -18,9 +18,11 @@ from ..support.fileset import Writer, write_new
 from .posterior import Posterior
 from .provenance import Provenance
 
-FORMAT = 2
+FORMAT = 3
 FORMAT_KEY = "reviewcal_format"
 RECORD_KEY = "reviewcal"
+IDS = ("paper", "reviewer")
+Opened = TypeVar("Opened")
 
 
 def draws_dataset(
@@ -67,6 +69,9 @@ def to_tree(fit: Posterior) -> xr.DataTree:
         "constant_data": xr.Dataset(data),
         "estimates": with_ids(xr.Dataset(means), reviews),
     }
+    if len(reviews.history):
+        columns = {n: _text(v) if n in IDS else v.to_numpy() for n, v in reviews.history.items()}
+        groups["history"] = xr.Dataset({n: ("earlier_review", v) for n, v in columns.items()})
     tree = xr.DataTree.from_dict(groups)
     record = {"scale": asdict(reviews.scale), "source": asdict(reviews.source)}
     text = json.dumps(fit.provenance.as_json() | record, default=np.generic.item)
@@ -88,7 +93,7 @@ def from_tree(tree: xr.DataTree) -> Posterior:
             w.removesuffix(" Consider places per track.") for w in record["warnings"]
         ]
     return Posterior(
-        _reviews(tree, record),
+        reviews_of(tree),
         _arrays(tree, "posterior"),
         _arrays(tree, "sample_stats") if "sample_stats" in tree.children else {},
         Estimates(**_arrays(tree, "estimates")),
@@ -100,15 +105,16 @@ def _arrays(tree: xr.DataTree, group: str) -> dict[str, np.ndarray]:
     return {str(name): array.to_numpy() for name, array in tree[group].data_vars.items()}
 
 
-def _reviews(tree: xr.DataTree, record: dict[str, Any]) -> Reviews:
-    data = _arrays(tree, "constant_data")
+def reviews_of(tree: xr.DataTree) -> Reviews:
+    record, data = json.loads(tree.attrs[RECORD_KEY]), _arrays(tree, "constant_data")
     table = pd.DataFrame({name: data[name] for name in ("score", "confidence")})
-    for side in ("paper", "reviewer"):
+    for side in IDS:
         table[side] = tree["estimates"][side].to_numpy().astype(object)[data[f"{side}_index"]]
     listed = {n.removeprefix("listed_"): v for n, v in data.items() if n.startswith("listed_")}
     source = record["source"] | {n: tuple(record["source"][n]) for n in ("notes", "private_notes")}
     papers = pd.DataFrame(listed).set_index("paper")
-    return Reviews(table, Scale(**record["scale"]), papers, Source(**source))
+    history = pd.DataFrame(_arrays(tree, "history")) if "history" in tree.children else None
+    return Reviews(table, Scale(**record["scale"]), papers, Source(**source), history)
 
 
 def writer(tree: xr.DataTree) -> Writer:
@@ -126,7 +132,16 @@ def is_saved_fit(path: Path) -> bool:
         return False
 
 
-def read(path: Path) -> xr.DataTree:
+def load(path: Path, build: Callable[[xr.DataTree], Opened]) -> Opened:
+    try:
+        return build(_read(path))
+    except InputError:
+        raise
+    except (OSError, KeyError, ValueError, RuntimeError) as error:
+        raise InputError(f"{path} is damaged ({error}). Run `reviewcal fit` again.") from error
+
+
+def _read(path: Path) -> xr.DataTree:
     if not path.is_file():
         raise InputError(f"{path} is not a file. Give the fit.nc that `reviewcal fit` wrote.")
     if not is_saved_fit(path):

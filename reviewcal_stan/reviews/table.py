@@ -10,9 +10,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..support import FloatArray, InputError, count_of
+from ..support import FloatArray, InputError, IntArray, count_of
 from .design import Design
 from .scale import Cells, Scale
+
+HISTORY = ["round", "paper", "reviewer", "score", "confidence"]
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Reviews:
     The constructor trusts its caller. `table` has text columns `paper` and `reviewer`, with no
     pair twice, a finite `score` and optionally `confidence` (NaN where missing). `papers` is
     indexed by paper, has `title` and `track` where known, and may list papers with no review.
+    `history` has the reviews of earlier rounds, as `all_rounds` gives them.
     """
 
     def __init__(
@@ -44,6 +47,7 @@ class Reviews:
         scale: Scale,
         papers: pd.DataFrame | None = None,
         source: Source | None = None,
+        history: pd.DataFrame | None = None,
     ) -> None:
         paper, self.paper_ids = _number(table["paper"])
         reviewer, self.reviewer_ids = _number(table["reviewer"])
@@ -58,6 +62,7 @@ class Reviews:
         self._papers = pd.DataFrame() if papers is None else papers
         self.scale = scale
         self.source = source or Source()
+        self.history = pd.DataFrame(columns=HISTORY) if history is None else history
 
     @property
     def n_papers(self) -> int:
@@ -92,6 +97,30 @@ class Reviews:
         return Design(
             self._paper, self._reviewer, self._score, confidence, self.n_papers, self.n_reviewers
         )
+
+    def all_rounds(self) -> pd.DataFrame:
+        """The current reviews as round 0, then the history. Confidence is as the models take it."""
+        confidence = self.design.confidence if self.has_confidence else np.nan
+        current = self.to_frame().assign(round=0, confidence=confidence)[HISTORY]
+        return pd.concat([current, self.history]) if len(self.history) else current
+
+    @cached_property
+    def joint_design(self) -> Design:
+        """Every round, in which the current papers and reviewers keep their numbers."""
+        if self.history.empty:
+            return self.design
+        table = self.all_rounds()
+        paper = table.groupby(["round", "paper"]).ngroup().to_numpy(np.intp)
+        ids = self.reviewer_ids.append(pd.Index(table["reviewer"]).difference(self.reviewer_ids))
+        reviewer, confidence = ids.get_indexer(table["reviewer"]), table["confidence"].to_numpy()
+        confidence = np.ones(len(table)) if np.isnan(confidence).all() else _positive(confidence)
+        columns = paper, reviewer, table["score"].to_numpy(), confidence
+        return Design(*columns, paper.max() + 1, len(ids)).part(np.lexsort((reviewer, paper)))
+
+    @property
+    def earlier_load(self) -> IntArray:
+        """How many reviews each current reviewer has in the history."""
+        return self.joint_design.reviewer_load[: self.n_reviewers] - self.design.reviewer_load
 
     @cached_property
     def cells(self) -> Cells:
@@ -134,7 +163,9 @@ class Reviews:
             raise InputError("No review is left without those reviewers. Leave out fewer.")
         reason = f"by {count_of(len(names), 'reviewer')} left out on request"
         skipped = {**self.source.skipped, reason: len(table) - len(kept)}
-        return Reviews(kept, self.scale, self.papers, replace(self.source, skipped=skipped))
+        source = replace(self.source, skipped=skipped)
+        history = self.history[~self.history["reviewer"].isin(names)]
+        return Reviews(kept, self.scale, self.papers, source, history)
 
     def describe(self) -> list[str]:
         """What was read, a fact a line, naming no reviewer."""
@@ -154,6 +185,13 @@ class Reviews:
         lines += [f"Skipped: {count:,} {reason}." for reason, count in source.skipped.items()]
         if unreviewed := len(self._papers.index.difference(self.paper_ids)):
             lines.append(f"Listed last, with no review: {count_of(unreviewed, 'paper')}.")
+        if len(self.history):
+            lines.append(
+                f"History: {count_of(len(self.history), 'review')} from "
+                f"{count_of(self.history['round'].nunique(), 'earlier round')}, with "
+                f"{np.count_nonzero(self.earlier_load):,} of this round's "
+                f"{count_of(self.n_reviewers, 'reviewer')}."
+            )
         return [*lines, *self._confidence_notes(), *source.notes]
 
     def _confidence_notes(self) -> list[str]:

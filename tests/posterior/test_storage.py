@@ -7,6 +7,7 @@ import xarray as xr
 from helpers import quiet_fit
 
 import reviewcal_stan as rc
+from reviewcal_stan.fitting.history import with_history
 from reviewcal_stan.posterior import storage
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -65,3 +66,13 @@ def test_what_is_no_fit_or_is_from_the_future_is_refused(example_fit, tmp_path):
         path.write_bytes(content)
         with pytest.raises(rc.InputError, match="damaged"):
             rc.load(path)
+
+
+@pytest.mark.filterwarnings("ignore::reviewcal_stan.ConvergenceWarning")
+def test_a_fit_of_any_format_serves_as_a_history():
+    sizes = {"1-ordinal": 0, "2-within": 0, "3-history": 24}
+    for name, earlier in sizes.items():
+        saved = rc.load(FIXTURES / f"format-{name}.nc").reviews
+        one = rc.read_reviews(saved.to_frame()[:2].assign(paper="new"))
+        gathered = with_history(one, FIXTURES / f"format-{name}.nc").history
+        assert (len(saved.history), len(gathered)) == (earlier, earlier + saved.n_reviews)
