@@ -129,7 +129,7 @@ def largest() -> None:
     for papers, reviewers, method, seeds in (
         (2158, 2052, "auto", SEEDS[:1]),
         (2158, 2052, "gibbs", SEEDS[:1]),
-        (21575, 20518, "auto", SEEDS),
+        (21575, 20518, "auto", SEEDS[:1]),
     ):
         for seed in seeds:
             with scratch_folder() as folder:

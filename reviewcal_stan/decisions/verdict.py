@@ -8,8 +8,9 @@ from ..posterior import Posterior
 from ..support import FloatArray
 from .explanations import parts
 
-# Raw means do as well if they are expected to misplace under this many more papers.
-AS_GOOD = 0.5
+# Raw means do as well if they are expected to misplace under this many more papers, and under this
+# share of them, which matters only for a handful.
+AS_GOOD, AS_GOOD_SHARE = 0.5, 0.1
 
 
 @dataclass(frozen=True)
@@ -21,11 +22,10 @@ class Stakes:
     wrong: float | None  # expected wrong decisions; None for a point estimate
     wrong_raw: float | None
 
-    @property
-    def raw_will_do(self) -> bool:
+    def raw_will_do(self, papers: int) -> bool:
         if self.wrong is None or self.wrong_raw is None:
             return not self.changed_from_raw
-        return self.wrong_raw - self.wrong < AS_GOOD
+        return self.wrong_raw - self.wrong < min(AS_GOOD, AS_GOOD_SHARE * papers)
 
 
 def without_bias(fit: Posterior) -> FloatArray:
@@ -92,7 +92,8 @@ def _advice(fit: Posterior, stakes: Stakes) -> str:
     check = fit.provenance.bias_check
     if check and check.improves_prediction and not fit.model.removes_bias:
         return "Fit the default model to see what removing biases would gain."
-    return "Raw means would do as well, and are easier to defend." if stakes.raw_will_do else ""
+    will_do = stakes.raw_will_do(fit.reviews.n_papers)
+    return "Raw means would do as well, and are easier to defend." if will_do else ""
 
 
 def headline(decision: Mapping[str, Any]) -> str:

@@ -1,5 +1,6 @@
 """Jensen's simulation study (his section 3)."""
 
+import warnings
 from collections.abc import Iterable
 
 import numpy as np
@@ -84,7 +85,8 @@ def jensen_study(
 
 def _measure(simulation: Simulation, model: str, held_out: int, seed: int) -> dict[str, object]:
     reviews, truth = simulation.reviews, simulation.truth["quality"].to_numpy()
-    fitted = fit(reviews, model=model, method="closed-form")
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # advice for a chair
+        fitted = fit(reviews, model=model, method="closed-form")
     quality, bias = fitted.estimates.quality, mean_bias(fitted)
     assigned = assigned_quality(simulation, reviews)
     measures: dict[str, object] = {

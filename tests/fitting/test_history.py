@@ -35,7 +35,7 @@ def a_round(papers, seed, mean=5.5, prefix=""):
 
 
 def read(table, **options):
-    return rc.read_reviews(table, **{"scale": "1:10"} | options)
+    return rc.read_reviews(table, **{"scale": "1:10", "no_confidence": True} | options)
 
 
 PAST, NOW = a_round(120, 1), a_round(30, 2, mean=6.5)
@@ -88,7 +88,7 @@ def test_the_last_fit_holds_every_round_and_none_counts_twice(fit, tmp_path):
 @pytest.mark.parametrize("method", ["gibbs", "map"])
 def test_one_manuscript_borrows_the_spread_of_quality(method):
     def judged(*people):
-        table = pd.DataFrame({"paper": "0", "reviewer": people, "score": 6, "confidence": 3})
+        table = pd.DataFrame({"paper": "0", "reviewer": people, "score": 6})
         return quiet_fit(rc.read_reviews(table), history=read(PAST), method=method)
 
     harsh, generous = judged("who0", "who1"), judged("who13", "who14")
@@ -102,9 +102,10 @@ def test_one_manuscript_borrows_the_spread_of_quality(method):
 def test_a_base_precision_follows_the_median_confidence():
     past = PAST.assign(score=PAST["score"] + np.resize([3, -3, 0], 240) * (PAST["confidence"] < 3))
     now = NOW.assign(confidence=1)
-    fit = quiet_fit(read(now, scale="-3:13"), history=read(past, scale="-3:13"))
+    wide, short = {"scale": "-3:13", "no_confidence": False}, {"chains": 1, "draws": 399}
+    fit = quiet_fit(read(now, **wide), history=read(past, **wide), **short)
     stacked = pd.concat([now, past.assign(paper="old" + past["paper"])])
-    theirs = quiet_fit(read(stacked, scale="-3:13")).draws
+    theirs = quiet_fit(read(stacked, **wide), **short).draws
     at_one = (
         theirs["base_precision"] * stacked["confidence"].median() ** -theirs["confidence_power"]
     )
@@ -153,6 +154,8 @@ def test_the_journal_in_the_manual(tmp_path, monkeypatch):
             assert run(shlex.split(line)[1:]) == 0
     papers = pd.read_csv("journal/papers.csv")
     assert papers["paper"].tolist() == ["M1"]
+    decision = json.loads(Path("journal/decision.json").read_text())
+    assert decision["verdict"] == "helps" and "as well" not in decision["verdict_text"]
     promised = re.search(r"quality of about ([0-9.]+).*?chance of about ([0-9]+)%", page, re.S)
     assert papers["quality"].item() == pytest.approx(float(promised[1]), abs=0.1)
     assert papers["p_accept"].item() == pytest.approx(int(promised[2]) / 100, abs=0.05)
