@@ -162,3 +162,14 @@ def test_the_journal_in_the_manual(tmp_path, monkeypatch):
     assert "2 of this round's 2" in " ".join(
         json.loads(Path("journal/summary.json").read_text())["read"]
     )
+
+
+def test_a_reversed_scale_gives_the_mirrored_qualities():
+    def quality(turn):
+        now, past = (
+            read(table.assign(score=abs(11 * turn - table["score"])), lower_is_better=bool(turn))
+            for table in (NOW[:6], PAST)
+        )
+        return quiet_fit(now, history=past, chains=2).estimates.quality
+
+    np.testing.assert_allclose(quality(0), 11 - quality(1), atol=0.05)
