@@ -4,26 +4,16 @@
 `assemble` validates them in the same way for every format.
 """
 
-import hashlib
 import os
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
 
 import pandas as pd
 
 from ..reviews import Reviews
-from ..support import InputError, as_command, count_of
-from .assemble import assemble
 from .decisions import read_decisions
-from .formats import FORMATS, extract
-from .layouts.columns import ROLES
-from .layouts.extract import joined
-from .layouts.reshape import reshaped
+from .formats import FORMATS
 from .mending import read_or_advise
-from .options import Options, Unclear, grade_key, parse_grades, parse_scale, several
-from .tables import as_text, open_document
-from .tables.headers import roles_in
+from .options import several
 
 __all__ = ["FORMATS", "read_decisions", "read_reviews"]
 
