@@ -10,7 +10,7 @@ from ..support import FloatArray, InputError, IntArray
 from .layouts.extract import Extract
 from .options import Unclear
 from .tables import TextArray, each, listing, quoted
-from .tables.headers import ROUND_WORDS, suggests, vocabulary, words
+from .tables.headers import ROUND_WORDS, names_a_sum, suggests, vocabulary, words
 from .tables.ids import Ids
 from .tables.values import Numbers
 
@@ -75,7 +75,7 @@ def one_row_each(
 
 
 def _is_no_criterion(label: str) -> bool:
-    return bool({"total", "subtotal"} & {*words(label)}) or suggests(label, "confidence")
+    return names_a_sum(label) or suggests(label, "confidence")
 
 
 def _is_time(header: str, cells: TextArray) -> bool:

@@ -15,6 +15,7 @@ from ..tables.headers import (
     PEOPLE_WORDS,
     ROUND_WORDS,
     is_whole_score,
+    names_a_sum,
     suggests,
     vocabulary,
     words,
@@ -64,7 +65,7 @@ def likeliest_score(table: Table, columns: list[int]) -> list[str]:
     for name in names:
         before = parts.loc[:, :name].iloc[:, -2::-1].cumsum(axis=1).iloc[:, 1:]
         is_sum = len(parts) > 2 and (before.sub(parts[name], axis=0).abs() < 1e-9).all().any()
-        if is_sum or is_rank(name) or {"total", "subtotal"} & {*words(name)}:
+        if is_sum or is_rank(name) or names_a_sum(name):
             parts = parts.drop(columns=name)
     return next(([name] for name in whole), list(parts) or names)
 

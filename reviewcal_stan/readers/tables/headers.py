@@ -120,6 +120,11 @@ def is_total(header: str) -> bool:
     return "total" in own and own <= _WHOLE
 
 
+def names_a_sum(header: str) -> bool:
+    """A total or a subtotal of anything, which must not be added to its own parts."""
+    return bool({"total", "subtotal"} & {*words(header)})
+
+
 def is_whole_score(header: str) -> bool:
     """Whether a score's name leaves no room for its being one criterion, as `Team score` does."""
     own = _name_words(header)
