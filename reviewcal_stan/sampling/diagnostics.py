@@ -6,6 +6,8 @@ slowly is a named warning.
 
 import math
 from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
 
 import numpy as np
 from scipy import fft
@@ -51,16 +53,22 @@ class Diagnosis:
         return not self.problems
 
 
-def ess_and_rhat(values: FloatArray) -> tuple[FloatArray, FloatArray]:
-    """ArviZ's bulk ESS and rank-normalised R-hat of (chain, draw, item) draws."""
+@cache
+def arviz() -> Any:
+    """ArviZ's statistics of arrays, which take a second to import."""
     from arviz_stats.base import array_stats
 
+    return array_stats
+
+
+def ess_and_rhat(values: FloatArray) -> tuple[FloatArray, FloatArray]:
+    """ArviZ's bulk ESS and rank-normalised R-hat of (chain, draw, item) draws."""
     values = values.astype(float)
     if len(values) == 1:  # R-hat needs two chains: use the halves of this one
         values = values[:, : values.shape[1] // 2 * 2].reshape(2, -1, values.shape[2])
     with np.errstate(all="ignore"):
-        ess = array_stats.ess(values, chain_axis=0, draw_axis=1, method="bulk")
-        rhat = array_stats.rhat(values, chain_axis=0, draw_axis=1)
+        ess = arviz().ess(values, chain_axis=0, draw_axis=1, method="bulk")
+        rhat = arviz().rhat(values, chain_axis=0, draw_axis=1)
     return np.nan_to_num(ess, nan=0.0), np.nan_to_num(rhat, nan=99.0, posinf=99.0)
 
 

@@ -1,9 +1,12 @@
 """Chains of Gibbs sweeps, side by side."""
 
 import threading
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
+from ..support import forks
 from ..support.progress import progress_bar
 from ..support.workers import cores, thread_map
 from .draws import Draws
@@ -23,35 +26,49 @@ def sample(
     thin: int = 1,
     warmup: int = WARMUP,
     progress: bool = False,
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> Run:
-    """Each chain has its own random stream, so the number of cores changes nothing."""
-    started = [target.chain(np.random.Generator(np.random.SFC64(s))) for s in seed.spawn(chains)]
-    kept: Draws = {
-        name: np.empty((chains, draws, *np.shape(value)), np.float32 if np.ndim(value) else float)
-        for name, value in started[0].state().items()
-    }
-    cancelled = threading.Event()
-    done = [0] * chains
+    """Each chain has its own random stream, so the number of cores changes nothing.
 
-    def run(index: int) -> None:
-        chain = started[index]
+    `meanwhile` is called again and again while other processes run the chains.
+    """
+    seeds, trial = seed.spawn(chains), target.chain(np.random.default_rng(0))
+    trial.sweep(adapting=True)  # also fills the caches that the chains share
+    kept: Draws = {
+        name: forks.shared_zeros((chains, draws, *np.shape(v)), np.float32 if np.ndim(v) else float)
+        for name, v in trial.state().items()
+    }
+    done = forks.shared_zeros((chains,), int)
+
+    def run(index: int, is_cancelled: Callable[[], bool]) -> None:
+        chain = target.chain(np.random.Generator(np.random.SFC64(seeds[index])))
         for draw in range(-warmup, draws):
-            if cancelled.is_set():
+            if is_cancelled():
                 return
             for _ in range(thin):
                 chain.sweep(adapting=draw < 0)
             if draw >= 0:
                 for name, value in chain.state().items():
                     kept[name][index, draw] = value
-            done[index] += 1
+            done[index] = warmup + draw + 1
 
     with progress_bar("Sampling (Gibbs)", chains * (warmup + draws), progress) as bar:
-        threads = cores() if len(target.raw) >= REVIEWS_FOR_THREADS else 1
+
+        def show() -> None:
+            bar.update(int(done.sum()) - bar.n)
+
+        def wait() -> None:
+            meanwhile()
+            show()
+
+        left, workers, cancelled = list(range(chains)), min(cores(), chains), threading.Event()
+        if forks.CAN_FORK and workers > 1:
+            left = forks.run_forked(run, chains, workers, wait)
         thread_map(
-            run,
-            range(chains),
-            threads=threads,
+            partial(run, is_cancelled=cancelled.is_set),
+            left,
+            threads=workers if len(target.raw) >= REVIEWS_FOR_THREADS else 1,
             stop=cancelled.set,
-            watch=lambda: bar.update(sum(done) - bar.n),
+            watch=show,
         )
     return Run(kept)

@@ -86,6 +86,8 @@ class Prior:
                 return -0.5 * ((math.log(value) - first) / second) ** 2 - math.log(value)
             case "gamma":
                 return (first - 1) * math.log(value) - second * value
+            case "beta":
+                return (first - 1) * math.log(value) + (second - 1) * math.log1p(-value)
             case "uniform":
                 return 0.0
         raise TypeError(f"A {self.family} prior is not used for a single Gibbs parameter.")

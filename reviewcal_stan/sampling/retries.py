@@ -10,7 +10,7 @@ import numpy as np
 from ..support import require_whole
 from ..support.progress import say
 from . import gibbs, nuts
-from .diagnostics import FOR_DECISIONS, FOR_REFITS, Diagnosis, Standard, diagnose
+from .diagnostics import FOR_DECISIONS, FOR_REFITS, Diagnosis, Standard, arviz, diagnose
 from .target import Run, Target
 
 # Beyond this many papers and reviewers, the default number of draws is halved to save memory.
@@ -85,6 +85,7 @@ def _nuts_attempts(target: Target, effort: Effort, so_far: list[Diagnosis]) -> A
 def _gibbs_attempts(target: Target, effort: Effort, so_far: list[Diagnosis]) -> Attempts:
     draws = _draws(target, effort)
     run = partial(gibbs.sample, target, chains=effort.chains, draws=draws, progress=effort.progress)
+    run = partial(run, meanwhile=arviz)
     yield "", run
     for thin in (4, 16):
         work = effort.chains * (draws + gibbs.WARMUP) * thin * len(target.raw)

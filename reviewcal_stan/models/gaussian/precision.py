@@ -8,12 +8,8 @@ from scipy.special import gammaln
 from ...reviews import Design
 from ...sampling.slicing import Slicer
 from ...support import FloatArray
+from ..effects import inner, total
 from .declaration import GaussianModel
-
-
-def inner(first: FloatArray, second: FloatArray) -> float:
-    """A dot product. BLAS splits a long one between cores, which would change its rounding."""
-    return float(first.dot(second) if len(first) < 5000 else np.einsum("i,i", first, second))
 
 
 class Precision:
@@ -31,16 +27,18 @@ class Precision:
         self.scalars, self.slicer, self.rng = scalars, slicer, slicer.rng
         self.effect = model.confidence_effect
         self.levels, self.level = model.confidence_levels(design, fitted)
-        self.level_count = np.bincount(self.level)
+        self.level_count = np.bincount(self.level).astype(float)
         self.half_load = self.design.reviewer_load / 2
-        self.half_loads, self.load_count = np.unique(self.half_load, return_counts=True)
+        half_loads, count = np.unique(self.half_load, return_counts=True)
+        self.half_loads, self.load_count = half_loads, count.astype(float)
         personal = "reviewer_precision" in model.variables
         self.by_reviewer: FloatArray | None = np.ones(self.design.n_reviewers) if personal else None
         self.varies = bool(personal or (self.effect and self.effect.parameters))
 
     def weight(self) -> FloatArray:
         """Each review's precision, less the base precision."""
-        weight = self._reviewer_factor() * self._confidence_factor()
+        weight = self._reviewer_factor()
+        weight = weight * self._confidence_factor() if self.effect else weight
         return weight if isinstance(weight, np.ndarray) else np.ones(len(self.design))
 
     def _reviewer_factor(self) -> FloatArray | float:
@@ -54,18 +52,26 @@ class Precision:
     def update(self, residual: FloatArray) -> None:
         half_square = 0.5 * residual * residual
         if self.by_reviewer is not None:
-            cost = np.bincount(
-                self.design.reviewer, half_square * self._confidence_factor(), len(self.half_load)
-            )
+            weighted = half_square * self._confidence_factor() if self.effect else half_square
+            cost = np.bincount(self.design.reviewer, weighted, len(self.half_load))
             self._update_reviewers(self.by_reviewer, cost * self.scalars.get("base_precision", 1))
         if self.effect and self.effect.parameters:
             cost = np.bincount(self.level, half_square * self._reviewer_factor())
             self._update_confidence(cost)
+            self._update_base(inner(self.effect.factor(self.levels, self.scalars), cost))
+        elif self.by_reviewer is not None and "base_precision" in self.scalars:
+            self._update_base(inner(self.by_reviewer, cost))
+
+    def _update_base(self, cost: float) -> None:
+        shape, rate = self.priors["base_precision"].numbers
+        drawn = self.rng.standard_gamma(shape + len(self.design) / 2)
+        self.scalars["base_precision"] = drawn / (rate + cost)
 
     def _update_reviewers(self, current: FloatArray, cost: FloatArray) -> None:
         """The likelihood of a reviewer's factor u is u ** half_load * exp(-cost * u)."""
         if "reviewer_similarity" in self.priors:
-            shape = rate = self._update_similarity(cost)
+            shape, cost = self._update_similarity(cost)
+            rate = shape
         else:
             prior = self.priors["reviewer_precision"]
             shape, rate = prior.numbers
@@ -75,26 +81,36 @@ class Precision:
         drawn = self.rng.standard_gamma(shape + self.half_load) / (rate + cost)
         self.by_reviewer = np.maximum(drawn, 1e-30)
 
-    def _update_similarity(self, cost: FloatArray) -> float:
-        """With the reviewers' factors integrated out."""
-        prior = self.priors["reviewer_similarity"]
+    def _update_similarity(self, cost: FloatArray) -> tuple[float, FloatArray]:
+        """The new shape and costs, with the reviewers' factors integrated out.
 
-        def log_density(log_shape: float) -> float:
-            shape = math.exp(log_shape)
-            if (log_prior := prior.log_density(shape)) == -math.inf:
-                return log_prior
-            gammas = gammaln(shape + self.half_loads) - math.lgamma(shape)
+        It moves as the factors' spread, whose posterior is the nearest to normal. The base
+        precision follows, so that the mean variance of the noise hardly changes.
+        """
+        prior, base_prior = self.priors["reviewer_similarity"], self.priors["base_precision"]
+        start, base = self.scalars["reviewer_similarity"] ** -0.5, self.scalars["base_precision"]
+
+        def log_density(spread: float) -> float:
+            if spread <= 0 or (log_prior := prior.log_density(shape := spread**-2)) == -math.inf:
+                return -math.inf
+            rise = spread**2 - start**2
+            rate = shape * math.exp(-rise)
+            logs = np.log(cost + rate)
             return (
                 log_prior
-                + log_shape
-                + float(((gammas - self.half_loads * log_shape) * self.load_count).sum())
-                - inner(shape + self.half_load, np.log1p(cost / shape))
+                - 3 * math.log(spread)
+                + base_prior.log_density(base * math.exp(rise))
+                + rise
+                + len(cost) * (shape * math.log(rate) - math.lgamma(shape))
+                + inner(gammaln(shape + self.half_loads), self.load_count)
+                - shape * total(logs)
+                - inner(self.half_load, logs)
             )
 
-        start = math.log(self.scalars["reviewer_similarity"])
-        shape = math.exp(self.slicer.step("reviewer_similarity", log_density, start))
-        self.scalars["reviewer_similarity"] = shape
-        return shape
+        spread = self.slicer.step("reviewer_similarity", log_density, start)
+        growth = math.exp(spread**2 - start**2)
+        self.scalars |= {"reviewer_similarity": spread**-2, "base_precision": base * growth}
+        return spread**-2, cost * growth
 
     def _inverse_gamma_step(
         self, current: FloatArray, cost: FloatArray, shape: float, scale: float
@@ -117,7 +133,7 @@ class Precision:
         return np.where(accepted, np.exp(proposal), current)
 
     def _update_confidence(self, cost: FloatArray) -> None:
-        """With the base precision integrated out, since the two trade off; then redraw that."""
+        """With the base precision integrated out, since the two trade off."""
         assert self.effect is not None
         effect, scalars = self.effect, self.scalars
         shape, rate = self.priors["base_precision"].numbers
@@ -134,12 +150,10 @@ class Precision:
                 return (
                     log_prior
                     + (at if logged else 0.0)
-                    + 0.5 * float((np.log(factor) * self.level_count).sum())
+                    + 0.5 * inner(np.log(factor), self.level_count)
                     - shape * math.log(rate + inner(factor, cost))
                 )
 
             start = math.log(scalars[name]) if logged else scalars[name]
             moved = self.slicer.step(name, log_density, start)
             scalars[name] = math.exp(moved) if logged else moved
-        total = inner(effect.factor(self.levels, scalars), cost)
-        scalars["base_precision"] = self.rng.standard_gamma(shape) / (rate + total)

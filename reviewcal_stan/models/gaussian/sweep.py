@@ -6,85 +6,15 @@ panel's qualities up and its biases down, which the scores cannot see.
 """
 
 import math
-from typing import Any
 
 import numpy as np
 
 from ...reviews import Design
 from ...sampling.slicing import Slicer
-from ...support import FloatArray, IntArray
+from ...support import FloatArray
+from ..effects import Effects, PanelShift, inner, total
 from .declaration import GaussianModel
-from .precision import Precision, inner
-
-# Effects with the same total precision share their terms. So few are summed faster without NumPy.
-FEW_LEVELS = 50
-
-
-class Effects:
-    """What the reviews say of the papers' or the reviewers' effects, given the other side's."""
-
-    def __init__(self, owner: IntArray, size: int) -> None:
-        self.owner, self.size = owner, size
-
-    def weigh(self, weight: FloatArray, for_good: bool) -> None:
-        """Take each review's precision, less the base precision."""
-        self.weight = None if for_good and (weight == 1).all() else weight
-        self.total = np.bincount(self.owner, weight, self.size)
-        self.inverse_total = 1 / np.maximum(self.total, 1e-300)
-        self.level: IntArray | None = None
-        if for_good:
-            levels, level, count = np.unique(self.total, return_inverse=True, return_counts=True)
-            if len(levels) <= FEW_LEVELS:
-                self.level, self.levels, self.counts = level, levels.tolist(), count.tolist()
-
-    def observe(self, surplus: FloatArray) -> None:
-        """Take each score less the other side's effect and this side's prior mean."""
-        weighted = surplus if self.weight is None else self.weight * surplus
-        self.pull: FloatArray = np.bincount(self.owner, weighted, self.size)
-        self.between = self.pull * self.pull * self.inverse_total
-        self.within = max(inner(weighted, surplus) - float(self.between.sum()), 0.0)
-        if self.level is not None:
-            shared = (
-                [self.between.sum()]
-                if len(self.levels) == 1
-                else np.bincount(self.level, self.between)
-            )
-            self.shared = list(zip(self.levels, self.counts, map(float, shared), strict=True))
-
-    def log_marginal(self, variance: float, base: float) -> float:
-        """Log density of the scores with these effects integrated out, up to a constant."""
-        ratio, cost = variance * base, base * self.within
-        if self.level is None:
-            inflation = self.total * ratio + 1
-            cost += float(np.log(inflation).sum() + base * (self.between / inflation).sum())
-        else:
-            for total, count, between in self.shared:
-                cost += count * math.log1p(total * ratio) + base * between / (total * ratio + 1)
-        return 0.5 * (len(self.owner) * math.log(base) - cost)
-
-    def draw(self, prior_precision: float, base: float, rng: np.random.Generator) -> FloatArray:
-        """The effects, less their prior mean."""
-        alike = self.level is not None and len(self.levels) == 1
-        sd = 1 / np.sqrt((self.levels[0] if alike else self.total) * base + prior_precision)
-        effects = rng.standard_normal(self.size)
-        effects += self.pull * (base * sd)
-        effects *= sd
-        return effects
-
-
-class Panels:
-    """Sums over the papers or the reviewers of each panel; plain numbers if there is only one."""
-
-    def __init__(self, panel: IntArray, count: int) -> None:
-        self.panel = panel
-        self.count = count if count > 1 else None
-        self.sizes = self.sums(np.ones(len(panel)))
-
-    def sums(self, values: FloatArray) -> Any:
-        return np.bincount(self.panel, values, self.count) if self.count else float(values.sum())
-
-    def spread(self, by_panel: Any) -> Any:
-        return by_panel.take(self.panel) if self.count else by_panel
+from .precision import Precision
 
 
 class GaussianChain:
@@ -104,8 +34,7 @@ class GaussianChain:
         self.bias: FloatArray = np.zeros(design.n_reviewers)
         self.bias_scale = next((n for n in ("bias_sd", "bias_inverse_sd") if n in self.scalars), "")
         self.base_prior = model.priors.get("base_precision")
-        panels = int(design.panels[1].max()) + 1  # every panel has a reviewer
-        self.paper_panels, self.reviewer_panels = (Panels(each, panels) for each in design.panels)
+        self.shift_panels = PanelShift(design, rng)
 
     def _start(self, name: str) -> float:
         """Scattered, so that R-hat can notice a chain that has not forgotten where it began."""
@@ -116,8 +45,7 @@ class GaussianChain:
 
     def _weigh(self) -> None:
         self.weight = self.precision.weight()
-        self.mean_weight = float(self.weight.mean())
-        self.mean_inverse_weight = float((1 / self.weight).mean())
+        self.mean_inverse_weight = total(1 / self.weight) / len(self.weight)
         for effects in (self.papers, self.reviewers):
             effects.weigh(self.weight, for_good=not self.precision.varies)
 
@@ -133,26 +61,29 @@ class GaussianChain:
             self._weigh()
         if self.model.removes_bias:
             self.reviewers.observe(surplus)
-            self._update_scales(self.reviewers, self.bias_scale)
-            bias_precision = self.model.bias_sd(self.scalars) ** -2
-            self.bias = self.reviewers.draw(bias_precision, self.base, self.rng)
+            self.reviewers.recall(self.bias, self.model.bias_sd(self.scalars) ** -2, self.base)
+            if self.bias_scale:
+                self._update_scale(self.reviewers, self.bias_scale)
+            bias_sd = self.model.bias_sd(self.scalars)
+            self.bias = self.reviewers.draw(bias_sd**-2, self.base, self.rng)
         self._update_quality()
         if self.model.removes_bias:
-            self._shift(bias_precision)
+            self._shift(bias_sd)
 
     def _update_quality(self) -> None:
         papers, scalars = self.papers, self.scalars
         mean, precision = self.model.quality_prior(scalars)
         papers.observe(self.design.score - (self.bias + mean).take(self.design.reviewer))
-        if self.base_prior:
-            self._update_base(1 / precision if precision else 1e12)
+        papers.recall(self.quality - mean, precision, self.base)
         if "paper_sd" in scalars:
-            self._update_scales(papers, "paper_sd")
+            self._update_scale(papers, "paper_sd")
             precision = scalars["paper_sd"] ** -2
             damping = self.base / (1 + papers.total * (self.base / precision))
             step = self._step_mean(inner(damping, papers.total), inner(damping, papers.pull))
             papers.pull -= step * papers.total
             mean += step
+        elif self.base_prior:
+            self._update_base(precision)
         self.quality = papers.draw(precision, self.base, self.rng) + mean
 
     def _step_mean(self, precision: float, pull: float) -> float:
@@ -168,57 +99,58 @@ class GaussianChain:
         """As a density of log(base)."""
         return self.base_prior.log_density(base) + math.log(base) if self.base_prior else 0.0
 
-    def _update_base(self, quality_variance: float) -> None:
+    def _draw_base(self, count: int, form: float) -> float:
+        """Given the sum of so many squared residuals."""
+        shape, rate = self.model.priors["base_precision"].numbers
+        return self.rng.standard_gamma(shape + count / 2) / (rate + form / 2)
+
+    def _update_base(self, quality_precision: float) -> None:
+        """With the qualities integrated out."""
+        papers = self.papers
+
         def log_density(log_base: float) -> float:
             base = math.exp(log_base)
-            return self.papers.log_marginal(quality_variance, base) + self._log_base_prior(base)
+            return papers.log_marginal(1 / quality_precision, base) + self._log_base_prior(base)
 
-        log_base = self.slicer.step("base_precision", log_density, math.log(self.base))
-        self.scalars["base_precision"] = math.exp(log_base)
+        self.scalars["base_precision"] = (
+            math.exp(self.slicer.step("base_precision", log_density, math.log(self.base)))
+            if quality_precision
+            else self._draw_base(len(self.design) - papers.size, papers.within)
+        )
 
-    def _update_scales(self, effects: Effects, name: str) -> None:
-        """Move the scale of these effects alone, then trade it against the noise."""
-        if not name:
-            return
-        prior, scalars, base = self.model.priors[name], self.scalars, self.base
+    def _update_scale(self, effects: Effects, name: str) -> None:
+        """Move the ratio of these effects' variance to the noise's, and then both together.
+
+        The data fix the base precision times the quadratic form far better than either, so the
+        ratio moves with that held. On the log scale the change of variables has Jacobian 1.
+        """
+        prior, scalars, count = self.model.priors[name], self.scalars, len(self.design)
         power = -0.5 if name == "bias_inverse_sd" else 0.5  # the parameter is variance ** power
+        start = scalars[name] ** (1 / power) * self.base
+        held = self.base * effects.terms(start)[1]
 
-        def log_joint(variance: float, base: float) -> float:
+        def log_prior(variance: float) -> float:
             value = variance**power
-            return effects.log_marginal(variance, base) + prior.log_density(value) + math.log(value)
+            return prior.log_density(value) + math.log(value)
 
-        start = math.log(scalars[name]) / power
-        variance = math.exp(self.slicer.step(name, lambda x: log_joint(math.exp(x), base), start))
+        def log_density(ratio: float) -> float:
+            determinant, form = effects.terms(ratio)
+            base = held / form if self.base_prior else 1.0
+            fit = 0.5 * (count * math.log(base) - determinant - base * form)
+            return fit + log_prior(ratio / base) + self._log_base_prior(base)
+
+        ratio = effects.step_ratio(self.slicer, name, log_density, start)
         if self.base_prior:
-            # With few reviews each, the data fix effect variance plus noise variance far better
-            # than either. Going from their logs to log sum and log ratio has Jacobian 1.
-            noise = 1 / (base * self.mean_weight)
-            total = variance + noise
+            form = effects.terms(ratio)[1]
+            base, proposed = held / form, self._draw_base(count, form)
+            gain = log_prior(ratio / proposed) - log_prior(ratio / base)
+            scalars["base_precision"] = proposed if gain > -self.rng.exponential() else base
+        scalars[name] = (ratio / self.base) ** power
 
-            def split(log_ratio: float) -> tuple[float, float]:
-                ratio = math.exp(log_ratio)
-                return total * ratio / (1 + ratio), (1 + ratio) / (total * self.mean_weight)
-
-            def log_density(log_ratio: float) -> float:
-                variance, base = split(log_ratio)
-                return log_joint(variance, base) + self._log_base_prior(base)
-
-            log_ratio = self.slicer.step(f"{name} share", log_density, math.log(variance / noise))
-            variance, scalars["base_precision"] = split(log_ratio)
-        scalars[name] = variance**power
-
-    def _shift(self, bias_precision: float) -> None:
-        mean, quality_precision = self.model.quality_prior(self.scalars)
-        papers, reviewers = self.paper_panels, self.reviewer_panels
-        precision = papers.sizes * quality_precision + reviewers.sizes * bias_precision
-        excess = papers.sums(self.quality) - mean * papers.sizes
-        pull = reviewers.sums(self.bias) * bias_precision - excess * quality_precision
-        shift = (pull + self.rng.standard_normal(papers.count) * precision**0.5) / precision
-        self.quality += papers.spread(shift)
-        self.bias -= reviewers.spread(shift)
+    def _shift(self, bias_sd: float) -> None:
+        self.shift_panels(self.quality, *self.model.quality_prior(self.scalars), self.bias, bias_sd)
         if "quality_mean" in self.scalars:
-            pull = float(self.bias.sum()) * bias_precision
-            step = self._step_mean(len(self.bias) * bias_precision, pull)
+            step = self._step_mean(len(self.bias) / bias_sd**2, total(self.bias) / bias_sd**2)
             self.quality += step
             self.bias -= step
 

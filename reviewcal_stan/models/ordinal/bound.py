@@ -9,9 +9,10 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import ndtri, softmax
+from scipy.special import ndtr, ndtri, softmax
 
 from ...reviews import Design
+from ...sampling import gibbs
 from ...sampling.draws import (
     Block,
     Draws,
@@ -24,8 +25,8 @@ from ...sampling.draws import (
 )
 from ...support import FloatArray, IntArray
 from ..base import BoundBayesian, Estimates
-from ..baselines import ridge, unbiased_mean
 from .prediction import CellPrediction, expected_score
+from .sweep import OrdinalChain
 
 # A paper's latent quality is integrated over the points of this spacing that pass through its
 # drawn value. That is an exact conditional at any spacing, unlike a fixed grid.
@@ -59,26 +60,18 @@ class BoundOrdinal(BoundBayesian):
             "confidence": self.raw.confidence / self.raw.median_confidence,
         }
 
-    def pilot(self, seed: np.random.SeedSequence, chains: int) -> tuple[Self, Draws]:
-        starts = [self._start(np.random.default_rng(own)) for own in seed.spawn(chains)]
-        return self, {name: np.array([[start[name]] for start in starts]) for name in starts[0]}
+    def chain(self, rng: np.random.Generator) -> OrdinalChain:
+        return OrdinalChain(self.raw, self._rising_cell, len(self.cells), self.priors, rng)
 
-    def _start(self, rng: np.random.Generator) -> Block:
-        """A rough estimate with jitter, so that no chain begins by calling all reviews outliers."""
-        raw = self.raw
-        counts = np.bincount(self._rising_cell, minlength=len(self.cells)) + 1.0
-        share = counts / counts.sum()
-        latent = 1.3 * ndtri(np.cumsum(share) - share / 2)[self._rising_cell]
-        bias, _ = ridge(raw.with_scores(latent), 3.0)
-        quality = unbiased_mean(raw.with_scores(latent), bias)
-        typical = {"latent_bias_sd": 0.4, "latent_noise_sd": 0.7, "noise_spread": 0.2}
-        typical |= {"outlier_rate": 0.03, "confidence_power": 0.1}
-        start = {name: typical[name] * rng.lognormal(0, 0.3, 1) for name in self.scalars}
-        return start | {
-            "latent_quality": 0.8 * quality + rng.normal(0, 0.3, raw.n_papers),
-            "bias_z": bias / 0.4 + rng.normal(0, 0.3, raw.n_reviewers),
-            "noise_z": rng.normal(0, 0.5, raw.n_reviewers),
-            "cell_share": share,
+    def pilot(self, seed: np.random.SeedSequence, chains: int) -> tuple[Self, Draws]:
+        draws = gibbs.sample(self, seed, chains=chains, draws=1, warmup=50).draws
+        bias_sd, noise_sd = (draws[n][..., None] for n in ("latent_bias_sd", "latent_noise_sd"))
+        below = ndtr(draws["threshold"] / np.sqrt(1 + bias_sd**2 + noise_sd**2))
+        share = np.diff(below, prepend=0, append=1) + 1e-6
+        return self, {name: draws[name] for name in (*self.scalars, "latent_quality")} | {
+            "bias_z": draws["latent_bias"] / bias_sd,
+            "noise_z": np.log(draws["latent_noise"] / noise_sd) / draws["noise_spread"][..., None],
+            "cell_share": share / share.sum(axis=-1, keepdims=True),
         }
 
     def from_stan(self, variables: Draws) -> Draws:
@@ -114,7 +107,7 @@ class BoundOrdinal(BoundBayesian):
         return points, fit - points**2 / 2, chance
 
     def _redraw_two_peaked(self, draws: Draws, rng: np.random.Generator) -> None:
-        """NUTS can stay on one peak of a disputed paper. An exact Gibbs step crosses over."""
+        """A chain can stay on one peak of a disputed paper. An exact Gibbs step crosses over."""
         raw = self.raw
         suspect = raw.paper_mean(self._outlier_probability(thinned(draws, 50))) >= SUSPECT_SHARE
         if not suspect.any():

@@ -22,7 +22,7 @@ ORDINAL = Model(
     name="ordinal",
     binds_to=BoundOrdinal,
     program="ordinal",
-    methods=("nuts",),
+    methods=("nuts", "gibbs"),
     transform=as_given,
     parameters=(
         Parameter("latent_bias_sd", Units.NONE, half_normal(0.7)),
