@@ -1,13 +1,14 @@
-"""Our samplers against two peers, and the whole command on the largest conference."""
+"""Our samplers against peers, and whole commands against the first release."""
 
 from __future__ import annotations
 
-import json
+import contextlib
 import os
 import shutil
 import subprocess
 import sys
 import time
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -17,15 +18,19 @@ from cmdstanpy import CmdStanModel, compile_stan_file, write_stan_json
 from common import RESULTS, run_chosen, show
 
 import reviewcal_stan as rc
-from reviewcal_stan.models.gaussian.bpb import BPB
-from reviewcal_stan.sampling import programs, toolchain
+from reviewcal_stan.models import MODELS
+from reviewcal_stan.sampling import toolchain
 from reviewcal_stan.sampling.diagnostics import ess_and_rhat
 from reviewcal_stan.sampling.draws import Draws
 from reviewcal_stan.support.workers import cores, scratch_folder
 
-PEERS = Path(__file__).parent / "peers"
+PEERS, CHECKOUT = Path(__file__).parent / "peers", Path(__file__).parents[1]
+FIRST_RELEASE = "3c08418"
 SEEDS = (1, 2, 3)
+NIPS = {"papers": 1420, "reviewers": 1100, "confidence": "none"}
 Timed = tuple[Draws, float]
+
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
 
 
 def peer_python() -> Path:
@@ -40,27 +45,58 @@ def peer_python() -> Path:
     return python
 
 
-def ours(reviews: rc.Reviews, method: str, seed: int) -> Timed:
-    fit = rc.fit(reviews, model="bpb", method=method, seed=seed, progress=False)
-    return fit.draws, fit.summary()["sampling_seconds"]
+def using(release: str) -> dict[str, str]:
+    """The environment in which Python imports "today"'s package, or the "first" release's."""
+    source = CHECKOUT if release == "today" else RESULTS / FIRST_RELEASE
+    if not source.exists():
+        archive = ["git", "archive", "-o", f"{source}.zip", FIRST_RELEASE]
+        RESULTS.mkdir(exist_ok=True)
+        subprocess.run(archive, cwd=CHECKOUT, check=True)
+        shutil.unpack_archive(f"{source}.zip", source)
+    return os.environ | {"PYTHONPATH": str(source), "PYTHONSAFEPATH": "1"}
 
 
-def direct_stan(program: CmdStanModel, data: Path, seed: int) -> Timed:
-    began = time.perf_counter()
+def prepare() -> None:
+    for release in ("first", "today"):
+        whole_command("doctor", "--prepare", release=release)
+
+
+def written(folder: Path, **conference: object) -> Path:
+    path = folder / "reviews.csv"
+    rc.simulate(**conference).reviews.to_frame().to_csv(path, index=False)
+    return path
+
+
+def ours(release: str, file: Path, model: str, method: str, seed: int) -> Timed:
+    out = file.with_name("draws.npz")
+    arguments = [sys.executable, PEERS / "by_reviewcal.py", model, file, str(seed), method, out]
+    subprocess.run(arguments, check=True, env=using(release))
+    draws = dict(np.load(out))
+    return draws, float(draws.pop("seconds"))
+
+
+def stan_data(file: Path, model: str) -> Path:
+    reviews = rc.read_reviews(file)
+    bound = MODELS[model].for_confidence(False).bind(reviews.design, reviews.scale, reviews.cells)
+    write_stan_json(str(file.with_suffix(".json")), bound.stan_data())
+    return file.with_suffix(".json")
+
+
+def direct_stan(program: CmdStanModel, file: Path, seed: int) -> Timed:
+    data, began = stan_data(file, "bpb"), time.perf_counter()
     fit = program.sample(data, seed=seed, parallel_chains=cores(), show_progress=False)
     draws = {n: v.reshape(4, 1000, *v.shape[1:]) for n, v in fit.stan_variables().items()}
     return draws, time.perf_counter() - began
 
 
-def nutpie(data: Path, seed: int) -> Timed:
-    out = data.with_name("nutpie.npz")
-    script = PEERS / "nutpie_bpb.py"
+def nutpie(file: Path, model: str, seed: int) -> Timed:
+    out = file.with_name("draws.npz")
     # Settings that pin OpenBLAS to an older processor would hold the peer back.
     environment = {n: v for n, v in os.environ.items() if not n.startswith("OPENBLAS_")}
-    arguments = [peer_python(), script, data, str(seed), str(cores()), out]
-    subprocess.run(arguments, check=True, env=environment)
+    arguments = [PEERS / "by_nutpie.py", model, stan_data(file, model), seed, cores(), out]
+    subprocess.run([peer_python(), *map(str, arguments)], check=True, env=environment)
     draws = dict(np.load(out))
-    print(f"nutpie compiled in {draws.pop('compiling'):.1f} s")
+    print(f"nutpie compiled {model} in {draws.pop('compiling'):.1f} s")
     return draws, float(draws.pop("seconds"))
 
 
@@ -71,78 +107,80 @@ def worst_ess(draws: Draws) -> float:
 
 
 def peers() -> None:
-    programs.compile_all([programs.source_of("bpb")])
+    prepare()
     rows = []
     with toolchain.require().activated(), scratch_folder() as folder:
-        began = time.perf_counter()
         source = shutil.copy(PEERS / "direct_bpb.stan", folder)
         program = CmdStanModel(exe_file=compile_stan_file(source))
-        print(f"The direct program compiled in {time.perf_counter() - began:.1f} s")
         for seed in SEEDS:
-            reviews = rc.simulate(papers=1420, reviewers=1100, confidence="none", seed=seed).reviews
-            data = folder / "data.json"
-            bound = BPB.bind(reviews.design, reviews.scale, reviews.cells)
-            write_stan_json(str(data), bound.stan_data())
-            runs = {
-                "direct Stan": direct_stan(program, data, seed),
-                "our NUTS": ours(reviews, "nuts", seed),
-                "nutpie": nutpie(data, seed),
-                "our Gibbs": ours(reviews, "gibbs", seed),
-            }
-            for sampler, (draws, seconds) in runs.items():
-                began = time.perf_counter()
-                ess = worst_ess(draws)
-                rows.append(
-                    (sampler, seed, seconds, ess, ess / seconds, time.perf_counter() - began)
-                )
-    names = ["sampler", "seed", "seconds", "worst_ess", "ess_per_second", "ess_seconds"]
-    table = pd.DataFrame(rows, columns=names).set_index(["sampler", "seed"]).sort_index()
+            file = written(folder, **NIPS, seed=seed)
+            runs = {("bpb", "direct Stan"): direct_stan(program, file, seed)}
+            # The first release's default was `hierarchical`.
+            for model, then in (("bpb", "bpb"), ("within", "hierarchical")):
+                runs[model, "nutpie"] = nutpie(file, model, seed)
+                for method in ("gibbs", "nuts"):
+                    runs[model, method] = ours("today", file, model, method, seed)
+                    runs[model, f"first {method}"] = ours("first", file, then, method, seed)
+            rows += [(*run, seed, seconds, worst_ess(d)) for run, (d, seconds) in runs.items()]
+    names = ["model", "sampler", "seed", "seconds", "worst_ess"]
+    table = pd.DataFrame(rows, columns=names).set_index(names[:3]).sort_index()
+    table["ess_per_second"] = table["worst_ess"] / table["seconds"]
     show("Peers", table, 2)
-    rate = table["ess_per_second"]
-    ratios = {
-        "our NUTS / direct Stan": rate["our NUTS"] / rate["direct Stan"],
-        "our Gibbs / nutpie": rate["our Gibbs"] / rate["nutpie"],
-    }
-    show("Peer ratios", pd.DataFrame(ratios), 1)
+    means = table.groupby(["model", "sampler"]).mean()
+    show("Peer means", means, 2)
+    rate = means["ess_per_second"].unstack()
+    pairs = ("gibbs", "nutpie"), ("gibbs", "first gibbs"), ("nuts", "first nuts")
+    pairs += (("nuts", "direct Stan"),)
+    show("Peer ratios", pd.DataFrame({f"{a} / {b}": rate[a] / rate[b] for a, b in pairs}), 2)
 
 
-def whole_command(*arguments: object) -> tuple[float, float]:
+def whole_command(*arguments: object, release: str = "today") -> tuple[float, float]:
     """Wall seconds, and the peak resident gigabytes of the command and its children together."""
-    began, peak = time.perf_counter(), 0
     command = [sys.executable, "-m", "reviewcal_stan", *map(str, arguments)]
-    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while process.poll() is None:
-        try:
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "env": using(release)}
+    began, peak, process = time.perf_counter(), 0, psutil.Popen(command, **quiet)
+    while True:
+        with contextlib.suppress(psutil.NoSuchProcess):
             family = [process, *process.children(recursive=True)]
             peak = max(peak, sum(member.memory_info().rss for member in family))
-        except psutil.NoSuchProcess:
-            pass
-        time.sleep(0.05)
-    if process.returncode not in (0, 3):
-        sys.exit(f"{command} ended with status {process.returncode}")
-    return time.perf_counter() - began, peak / 1e9
+        with contextlib.suppress(psutil.TimeoutExpired):
+            if status := process.wait(0.2):  # 3, not converged, fails too
+                sys.exit(f"{command} ended with status {status}")
+            return time.perf_counter() - began, peak / 1e9
 
 
-def largest() -> None:
-    programs.compile_all([programs.source_of("hierarchical")])
+def commands() -> None:
+    """Each group of commands runs in turn on one conference. The figures are medians."""
+    prepare()
+    default = "fit --accept 25%"
+    gibbs, ordinal = f"{default} --model hierarchical --method gibbs", f"{default} --model ordinal"
+    four = {"reviews_per_paper": 4}
+    small, large = ({"papers": p, "reviewers": r} | four for p, r in ((2158, 2052), (21575, 20518)))
+    groups = [  # the conference, the repeats, and the commands of today and of the first release
+        (NIPS, 7, [gibbs], [gibbs]),
+        (NIPS, 3, [default, ordinal], []),
+        (NIPS, 1, ["compare"], ["compare"]),
+        ({"papers": 2500, "reviewers": 2380} | four, 3, [default, gibbs], []),
+        ({"papers": 2500, "reviewers": 2380} | four, 1, [], [default]),
+        (small, 3, [default], []),
+        (large, 1, [default, ordinal], []),
+    ]
     rows = []
-    for papers, reviewers, method, seeds in (
-        (2158, 2052, "auto", SEEDS[:1]),
-        (2158, 2052, "gibbs", SEEDS[:1]),
-        (21575, 20518, "auto", SEEDS[:1]),
-    ):
-        for seed in seeds:
-            with scratch_folder() as folder:
-                conference = rc.simulate(
-                    papers=papers, reviewers=reviewers, reviews_per_paper=4, seed=seed
+    for conference, repeats, today, first in groups:
+        with scratch_folder() as folder:
+            file = written(folder, **conference)
+            reviews = rc.read_reviews(file).n_reviews
+            runs = [*product(["today"], today), *product(["first"], first)]
+            for release, words in runs * repeats:
+                figures = whole_command(
+                    *words.split(), file, "--out", folder / "out", release=release
                 )
-                conference.reviews.to_frame().to_csv(folder / "reviews.csv", index=False)
-                options = ("--accept", "25%", "--method", method, "--out", folder / "out")
-                seconds, memory = whole_command("fit", folder / "reviews.csv", *options)
-                summary = json.loads((folder / "out" / "summary.json").read_text())
-            kept = {n: summary[n] for n in ("n_reviews", "method", "converged", "sampling_seconds")}
-            rows.append(kept | {"seed": seed, "seconds": seconds, "gigabytes": memory})
-    show("Largest conference", pd.DataFrame(rows), 2)
+                rows.append((reviews, words, release, *figures))
+                shutil.rmtree(folder / "out")
+    names = ["reviews", "command", "release", "seconds", "gigabytes"]
+    show("Commands", pd.DataFrame(rows, columns=names).groupby(names[:3]).median(), 2)
+    starts = {words: whole_command(*words.split())[0] for words in ("--help", "fit --help")}
+    show("Starting", pd.Series(starts).to_frame("seconds"), 2)
 
 
 def meeting() -> None:
@@ -192,4 +230,4 @@ def meeting() -> None:
 
 
 if __name__ == "__main__":
-    run_chosen(peers, largest, meeting)
+    run_chosen(peers, commands, meeting)

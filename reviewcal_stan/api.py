@@ -4,6 +4,7 @@ import inspect
 import os
 import warnings
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -23,12 +24,13 @@ from .fitting.outside import posterior_from
 from .models import DEFAULT, model_named
 from .models.base import PriorNumbers
 from .outputs.files import Extras, export
+from .outputs.folder import told
 from .outputs.sentences import spreads
 from .posterior import Posterior, storage
 from .readers.side_tables import SideTable
 from .reviews import Reviews
 from .sampling.retries import Effort
-from .support import ConvergenceWarning, InputError
+from .support import ConvergenceWarning, InputError, as_path
 from .support.fileset import replace_files
 
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -176,8 +178,10 @@ class Fit(Posterior):
         hidden, cautions = hidden_from(conflicts, for_, agenda.cut.papers.index)
         for caution in cautions:
             warnings.warn(caution, stacklevel=2)
-        inputs = [decided, details, conflicts]
-        return export(agenda, Path(out).expanduser(), Extras(hotcrp_tags, hidden), inputs=inputs)
+        written, kept = export(agenda, as_path(out), Extras(hotcrp_tags, hidden))
+        for sentence in told(kept):
+            warnings.warn(sentence, stacklevel=2)
+        return written
 
     def _agenda(self, options: CutOptions) -> Agenda:
         """With the warnings that the command line prints in its summary."""
@@ -267,11 +271,12 @@ class Fit(Posterior):
         path : str or Path
             The file, which is replaced whole or not at all.
         """
-        if Path(path).is_dir():
+        path = as_path(path)
+        if path.is_dir():
             raise InputError(f"Cannot save to {path}, which is a folder. Name a file.")
-        if not Path(path).parent.is_dir():
-            raise InputError(f"Cannot save to {path}: make the folder {Path(path).parent} first.")
-        replace_files(Path(path).parent, {Path(path).name: storage.writer(self.idata)}, [])
+        if not path.parent.is_dir():
+            raise InputError(f"Cannot save to {path}: make the folder {path.parent} first.")
+        replace_files(path.parent, {path.name: partial(storage.write, self.idata)})
 
     def __repr__(self) -> str:
         summary = self.summary()
@@ -310,7 +315,7 @@ def fit(
         "within", "hierarchical", "uncalibrated", "ordinal", "bpb", "bpb+", "bpb++simple", "bpb++",
         "bpb+e", "jensen", "platt-burges", "mean-field" or "mean"; or your own .stan file.
     method : {"auto", "nuts", "gibbs", "map", "closed-form"}
-        "auto" is NUTS up to 10,000 reviews, and Gibbs beyond that or when no CmdStan can be had.
+        "auto" is NUTS up to 1,000 reviews, and Gibbs beyond that or when no CmdStan can be had.
     seed : int
         The same seed gives the same draws.
     draws : int, optional
@@ -393,6 +398,6 @@ def load(path: str | os.PathLike[str]) -> Fit:
     >>> rc.load("fit.nc").summary() == fit.summary()
     True
     """
-    fitted = storage.load(Path(path), Fit)
+    fitted = storage.load(as_path(path), Fit)
     fitted._warn_of_failure()
     return fitted

@@ -57,10 +57,11 @@ def indicators(reviews):
     return paper, reviewer, table
 
 
-def discrepancies(first, second, places):
+def discrepancies(first, second, places, also=()):
     """Differences in Monte Carlo standard errors between two sets of (chain, draw, ...) draws.
 
-    They cover the means and variances of qualities, biases and log scales, and `p_accept`.
+    They cover the means and variances of qualities, biases and log scales, `p_accept`, and
+    the variables named in `also`.
     """
 
     def features(draws):
@@ -68,6 +69,7 @@ def discrepancies(first, second, places):
         columns = [quality, np.asarray(draws["bias"], float)]
         scales = [np.asarray(draws[name]) for name in ("paper_sd", "bias_sd", "noise_sd")]
         columns += [np.log(scale)[..., None] for scale in scales if scale.any()]
+        columns += [np.atleast_3d(draws[name]) for name in also]
         values = np.concatenate(columns, axis=-1)
         values = values[..., values.any(axis=(0, 1))]
         accepted = quality >= np.sort(quality, axis=-1)[..., -places, None]
@@ -83,8 +85,8 @@ def discrepancies(first, second, places):
     return (means[0] - means[1]) / np.sqrt(variances[0] + variances[1])
 
 
-def assert_agree(first, second, places):
+def assert_agree(first, second, places, also=()):
     """Of several thousand such figures in all, none should pass 5 by chance."""
-    z = discrepancies(first, second, places)
+    z = discrepancies(first, second, places, also)
     assert np.abs(z).max() < 5
     assert np.sqrt(np.mean(z**2)) < 1.6

@@ -6,7 +6,7 @@ import re
 import click
 
 import reviewcal_stan as rc
-from reviewcal_stan.cli import commands
+from reviewcal_stan.cli.program import commands
 
 INPUT = (
     "scale lower_is_better no_confidence format sheet grades groups subreviewers "
@@ -101,8 +101,12 @@ def test_the_names_and_their_arguments():
 
 def test_the_flags():
     assert {
-        name: {p.opts[0] for p in command.params if isinstance(p, click.Option)}
-        for name, command in commands.commands.items()
+        name: {
+            p.opts[0]
+            for p in commands.get_command(None, name).params
+            if isinstance(p, click.Option)
+        }
+        for name in commands.list_commands(None)
     } == {
         name: {"--" + f.replace("_", "-") for f in flags.split()} for name, flags in FLAGS.items()
     }

@@ -1,77 +1,75 @@
-"""The `reviewcal` command.
+"""The `reviewcal` command, as a process: its signals and its standard output.
 
-Exit status: 0 done, 2 bad input or usage, 3 written but not converged, 1 anything else.
+Nothing slow is imported here, so that Ctrl-C is ours from the first moment.
 """
 
-import io
+import _thread
+import contextlib
+import gc
+import os
 import signal
 import sys
-import warnings
-from collections.abc import Sequence
-from typing import NoReturn
+import threading
+from typing import Any
 
-import click
-
-from ..readers.mending import Mendable
-from ..support import ConvergenceWarning, InputError, ToolchainError, as_command
-from .compare import compare
-from .decide import decide
-from .doctor import doctor
-from .explain import explain
-from .fit import fit
-from .read import read
-from .simulate import simulate
+STOPS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-@click.version_option(package_name="reviewcal_stan")
-def commands() -> None:
-    """Calibrated qualities and acceptance probabilities from review scores."""
+class Interrupted(KeyboardInterrupt):
+    """Python dies by the signal if KeyboardInterrupt itself ever leaves an `exec`."""
 
 
-for command in (fit, decide, explain, compare, read, simulate, doctor):
-    commands.add_command(command)
+class Interrupter:
+    """Turns each of those signals into an exception, unless we are already cleaning up."""
+
+    called = False
+
+    def __call__(self, *_: object) -> None:
+        self.called, error = True, sys.exception()
+        while error and not isinstance(error, KeyboardInterrupt):
+            error = error.__context__
+        if not error:
+            raise Interrupted
 
 
-def run(arguments: Sequence[str] | None = None) -> int:
-    """Run one command, and turn what can go wrong into a message and an exit status."""
-    try:
-        with warnings.catch_warnings():
-            for category in (UserWarning, ConvergenceWarning):  # each command prints these itself
-                warnings.filterwarnings("ignore", category=category, module="reviewcal_stan")
-            return commands.main(arguments, "reviewcal", standalone_mode=False) or 0
-    except click.ClickException as error:
-        error.show()
-        return error.exit_code
-    except Mendable as error:
-        typed = sys.argv[1:] if arguments is None else arguments
-        return _fail(f"{error.doubts}\n  {as_command([*typed, *error.flags])}", 2)
-    except InputError as error:
-        return _fail(str(error), 2)
-    except ToolchainError as error:
-        return _fail(str(error), 1)
-    except click.Abort:
-        return _fail("Interrupted. Any earlier results are intact.", 1)
-    except OSError as error:
-        where = f": {error.filename}" if error.filename else ""
-        return _fail(f"{error.strerror or error}{where}. Any earlier results are intact.", 1)
-    except MemoryError:
-        return _fail("Out of memory. Try fewer --draws. Any earlier results are intact.", 1)
-
-
-def _fail(message: str, status: int) -> int:
-    click.echo(f"Error: {message}", err=True)
-    return status
-
-
-def _interrupt(*_: object) -> NoReturn:
-    raise KeyboardInterrupt
+def _interrupt_again(lost: Any) -> None:
+    """Python prints and drops an exception that happens to be raised in a finaliser."""
+    if lost.exc_type is Interrupted:
+        threading.Timer(0.05, _thread.interrupt_main).start()
+    else:
+        sys.__unraisablehook__(lost)
 
 
 def main() -> None:
-    for name in ("SIGTERM", "SIGHUP"):  # clean up as for Ctrl-C, but leave nohup its way
-        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
-            signal.signal(getattr(signal, name), _interrupt)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # ids outside the terminal's encoding
-    sys.exit(run())
+    interrupter, sys.unraisablehook = Interrupter(), _interrupt_again
+    gc.set_threshold(100_000)  # imports make little garbage, and searching it slows them by a fifth
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and we need none
+    # Buffered, since an unbuffered stream may write part of its text and report no error.
+    sys.stdout = output = open(  # noqa: SIM115
+        sys.stdout.fileno(),
+        "w",
+        encoding=sys.stdout.encoding,
+        errors="backslashreplace",  # for ids outside the terminal's encoding
+        closefd=False,
+    )
+    try:
+        try:
+            for stop in STOPS:
+                if signal.getsignal(stop) != signal.SIG_IGN:  # leave nohup its way
+                    signal.signal(stop, interrupter)
+            from .program import run
+
+            status = run()
+        finally:
+            for stop in STOPS:
+                signal.signal(stop, signal.SIG_IGN)
+    except BaseException as error:  # an interrupted import may raise anything
+        if not interrupter.called:
+            raise
+        print("Error: Interrupted.", *getattr(error, "__notes__", ()), file=sys.stderr)
+        status = 1
+    finally:
+        with contextlib.suppress(OSError):  # which the command has reported
+            output.close()
+    gc.freeze()
+    sys.exit(status)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..evaluation import comparison
 from ..outputs import files
+from ..outputs.folder import COMPARISON, require_room, told
 from ..reviews import Reviews
 from . import shared
 from .read import input_options, read_and_describe
@@ -60,7 +61,7 @@ def compare(
 ) -> int:
     """Score models on held-out reviews from FILE, and write compare.csv."""
     reviews = read_and_describe(file, reader)
-    files.require_room(out, [files.COMPARISON], [*file])
+    require_room(out, [COMPARISON], file)
     table = comparison.compare(
         reviews,
         models=models,
@@ -71,9 +72,10 @@ def compare(
         chains=chains,
         workers=workers,
     )
-    path = files.export_comparison(table, out)
+    kept = files.export_comparison(table, out)
     _print(table)
     shared.tell(
-        ["Smaller is better.", *table.attrs["notes"], f"Wrote {path}."], [table.attrs["conclusion"]]
+        ["Smaller is better.", *table.attrs["notes"], f"Wrote {out / COMPARISON}.", *told(kept)],
+        [table.attrs["conclusion"]],
     )
     return 0 if table.attrs["converged"] else shared.NOT_CONVERGED

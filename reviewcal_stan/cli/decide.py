@@ -8,7 +8,8 @@ import click
 from ..api import load
 from ..decisions.agenda import Agenda
 from ..decisions.cut import Cut, CutOptions
-from ..outputs import files
+from ..outputs.folder import fit_stamp
+from ..posterior import storage
 from ..support import InputError
 from . import shared
 from .deciding import cut_options, extra_options, extras_of, write_and_tell
@@ -28,17 +29,23 @@ def decide(
     options: CutOptions,
 ) -> int:
     """Apply another cut to the saved fit FILE. It needs neither CmdStan nor the input."""
-    file = file / files.FIT if file.is_dir() else file
-    fitted, out = load(file), out or file.parent
-    resident = out / files.FIT
+    file = storage.file_at(file)
+    out = out or file.parent
+    stamp, resident = fit_stamp(out), out / storage.FILE
+
+    def require_same_fit() -> None:
+        if fit_stamp(out) != stamp:
+            raise InputError(
+                f"Another run has just replaced {resident}, so nothing was written. Run this "
+                "command again to decide on the new fit."
+            )
+
+    fitted = load(file)
     if resident.is_file() and not filecmp.cmp(resident, file):
         raise InputError(
             f"{out} holds the results of another fit, {resident}. Choose another --out."
         )
     click.echo("\n".join(fitted.reviews.describe()), err=True)  # no names: it runs in meetings
     cut = Cut.of(fitted.reviews, options)
-    extras, inputs = (
-        extras_of(cut, hotcrp_tags, conflicts, for_),
-        [file, options.decided, options.details, conflicts],
-    )
-    return write_and_tell(Agenda(fitted, cut), out, extras, list(inputs), with_fit=False)
+    extras = extras_of(cut, hotcrp_tags, conflicts, for_)
+    return write_and_tell(Agenda(fitted, cut), out, extras, with_fit=False, check=require_same_fit)

@@ -1,5 +1,6 @@
 """What `fit` and `decide` share: the flags of the cut, and the closing summary."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -11,6 +12,7 @@ from ..decisions.verdict import headline
 from ..outputs import files, sentences
 from ..outputs.dropped import dropped
 from ..outputs.files import Extras
+from ..outputs.folder import told
 from ..support import count_of
 from . import shared
 
@@ -58,7 +60,11 @@ def extras_of(cut: Cut, hotcrp_tags: bool, conflicts: str | None, people: People
 
 
 def write_and_tell(
-    agenda: Agenda, out: Path, extras: Extras, inputs: list[object], with_fit: bool
+    agenda: Agenda,
+    out: Path,
+    extras: Extras,
+    with_fit: bool,
+    check: Callable[[], object] = lambda: None,
 ) -> int:
     fitted, decision = agenda.fit, agenda.summary
     cautions = [
@@ -66,12 +72,11 @@ def write_and_tell(
         *agenda.cut.warnings,
         *dropped(agenda, out / "decision.json"),
     ]
-    names = [
-        path.name for path in files.export(agenda, out, extras, with_fit=with_fit, inputs=inputs)
-    ]
+    written, kept = files.export(agenda, out, extras, with_fit=with_fit, check=check)
     no_tags = files.why_no_tags(fitted) if extras.hotcrp_tags and not fitted.is_point else ""
-    private = ", ".join(name for name in names if name in files.CONFIDENTIAL)
-    names = [name for name in names if not name.startswith("report-")]
+    names = [path.name for path in written if not path.name.startswith("report-")]
+    private = [name for name in names if name in files.CONFIDENTIAL]
+    private += [path.name for name, path in kept.items() if name in files.CONFIDENTIAL]
     pages = count_of(len(extras.hidden), "personal page")
     shared.tell(
         [
@@ -91,7 +96,8 @@ def write_and_tell(
             f"Wrote {', '.join(names)} in {out}. Start with report.html.",
             f"Wrote {pages}, report-PERSON.html. Other files show every paper."
             * bool(extras.hidden),
-            f"Do not share {private}: they identify reviewers.",
+            f"Do not share {', '.join(private)}: they identify reviewers.",
         ],
+        told(kept),
     )
     return shared.NOT_CONVERGED if fitted.failure else 0

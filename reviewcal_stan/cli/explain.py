@@ -7,8 +7,8 @@ import click
 from ..api import load
 from ..decisions.agenda import Agenda
 from ..decisions.cut import Cut, CutOptions
-from ..outputs import files
 from ..outputs.appeal import appeal
+from ..posterior import storage
 from . import shared
 from .deciding import cut_options
 
@@ -19,7 +19,7 @@ from .deciding import cut_options
 @cut_options
 def explain(file: Path, paper: str, options: CutOptions) -> int:
     """Say how PAPER fared in the saved fit FILE, naming no reviewer, under the flags given."""
-    fitted = load(file / files.FIT if file.is_dir() else file)
+    fitted = load(storage.file_at(file))
     agenda = Agenda(fitted, Cut.of(fitted.reviews, options))
     shared.tell(appeal(agenda, paper))
     if not agenda.cut.pools:

@@ -12,8 +12,9 @@ from ..fitting.history import with_history
 from ..fitting.inference import METHODS, check_method
 from ..models import DEFAULT, MODELS, model_named
 from ..outputs import files
+from ..outputs.folder import TAGS, require_room
 from ..outputs.tags import require_hotcrp_ids
-from ..posterior.storage import is_saved_fit
+from ..posterior import storage
 from ..reviews import Reviews
 from ..sampling.retries import Effort
 from ..support import InputError
@@ -50,7 +51,7 @@ def _priors(pairs: tuple[str, ...]) -> dict[str, str]:
 @click.option(
     "--history",
     multiple=True,
-    type=click.Path(path_type=Path),
+    type=shared.PATH,
     metavar="FILE",
     help="An earlier round's fit.nc or reviews, to calibrate returning reviewers.",
 )
@@ -84,15 +85,8 @@ def fit(
     if hotcrp_tags:
         require_hotcrp_ids(reviews)
     extras = extras_of(cut, hotcrp_tags, conflicts, for_)
-    inputs: list[object] = [
-        *file,
-        *(path for path in history if not is_saved_fit(path)),  # the new fit keeps the others
-        options.decided,
-        options.details,
-        conflicts,
-        reader.keywords["groups"],
-    ]
-    files.require_room(out, [*files.ALWAYS, files.FIT, *[files.TAGS] * hotcrp_tags], inputs)
+    inputs = [*file, *(path for path in history if not storage.is_saved_fit(path))]
+    require_room(out, [*files.ALWAYS, storage.FILE, *[TAGS] * hotcrp_tags], inputs)
     settings = FitOptions(declared, method, seed, priors, Effort(chains, draws, progress=True))
     agenda = Agenda(posterior_of(reviews, settings), cut)
-    return write_and_tell(agenda, out, extras, inputs, with_fit=True)
+    return write_and_tell(agenda, out, extras, with_fit=True)

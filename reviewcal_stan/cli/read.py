@@ -27,6 +27,7 @@ input_options = shared.bundle(
     click.option("--grades", metavar="LIST", help='Grades from worst to best, such as "C,B,A".'),
     click.option(
         "--groups",
+        type=shared.PATH,
         metavar="FILE",
         help="OpenReview: the reviewer groups, if not groups.json beside the notes.",
     ),
@@ -84,12 +85,16 @@ def read_and_describe(file: Path | tuple[Path, ...], reader: partial[Reviews]) -
 def read(file: tuple[Path, ...], reader: partial[Reviews]) -> None:
     """Show what is read from FILE: the reviews as CSV, and a summary on stderr."""
     table = read_and_describe(file, reader).to_frame()
-    # Authors write the titles, and a spreadsheet would run one that looks like a formula.
-    for name in table.columns.intersection(["title", "track"]):
+    for name in table.columns.intersection(["paper", "reviewer", "title", "track"]):
         table[name] = table[name].map(as_cell)
     text = table.to_csv(
         index=False,
         lineterminator="\n",
         float_format=lambda number: np.format_float_positional(number, trim="-"),
     )
-    click.echo(text.encode(), nl=False)
+    try:
+        click.echo(text.encode(), nl=False)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise click.ClickException(f"{error.strerror}. The CSV is incomplete.") from error

@@ -10,13 +10,24 @@ from typing import Any
 
 import click
 
+from ..support import as_path
+
 NOT_CONVERGED = 3
 DEFAULT_OUT = "reviewcal-out"
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
-files_argument = click.argument("file", type=click.Path(path_type=Path), nargs=-1, required=True)
-file_argument = click.argument("file", type=click.Path(path_type=Path))
+
+class HomePath(click.Path):
+    """A shell leaves `~` alone after `--flag=`."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(as_path(value), param, ctx)
+
+
+PATH = HomePath(path_type=Path)
+files_argument = click.argument("file", type=PATH, nargs=-1, required=True)
+file_argument = click.argument("file", type=PATH)
 
 
 class Command(click.Command):
@@ -70,9 +81,8 @@ def bundle(name: str, build: Callable[..., object], *flags: Decorator) -> Decora
 def out_option(
     default: str | None, text: str = "The folder to write to.", metavar: str = "DIR"
 ) -> Decorator:
-    path = click.Path(path_type=Path)
     return click.option(
-        "--out", type=path, default=default, show_default=True, metavar=metavar, help=text
+        "--out", type=PATH, default=default, show_default=True, metavar=metavar, help=text
     )
 
 

@@ -70,7 +70,7 @@ def simulate(out: Path | None, conference: Callable[[], Simulation]) -> None:
         name: partial(table.to_csv, index=False, float_format="%.7g", lineterminator="\n")
         for name, table in tables.items()
     }
-    replace_files(out.parent, writers, [])
+    replace_files(out.parent, writers)
     click.echo(f"Wrote {len(reviews):,} simulated reviews and their truth: {', '.join(tables)}.")
 
 

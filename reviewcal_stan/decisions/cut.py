@@ -17,7 +17,7 @@ from ..readers.side_tables import SideTable, read_details
 from ..readers.tables import listing
 from ..readers.tables.money import is_amount, parse_amounts
 from ..reviews import Reviews, Scale
-from ..support import BoolArray, FloatArray, InputError, count_of, ends, require_whole
+from ..support import BoolArray, FloatArray, InputError, as_cell, count_of, ends, require_whole
 from .amounts import THRESHOLD_HINT, PerTrack, by_track, column_of, places_in
 from .budget import Budget
 from .pools import Pool
@@ -148,8 +148,8 @@ def _with_details(
 
 
 def as_listed(papers: pd.Index, paper: str) -> str:
-    """An id copied from papers.csv may still carry the apostrophe that keeps it text."""
-    return paper if paper in papers else paper.removeprefix("'")
+    """An id may come with or without the apostrophe that keeps it text in a spreadsheet."""
+    return next((p for p in (paper, as_cell(paper)) if p in papers), paper.removeprefix("'"))
 
 
 def _decided(source: Decided, papers: pd.Index, gone: BoolArray) -> pd.Series:

@@ -7,7 +7,7 @@ from ..support import FloatArray, IntArray
 from ..support.workers import cores, thread_map
 
 ROWS = 64
-COLUMNS = 512
+COLUMNS = 64
 
 
 def rank_draws(quality: FloatArray) -> IntArray:
@@ -29,12 +29,15 @@ def describe(
     """The mean, standard deviation and two quantiles of each column of (draw, item) draws."""
     draws, items = values.shape
     at = [max(int(np.ceil(share * draws)) - 1, 0) for share in (low, high)]
-    result = np.empty((4, items))
+    result, sortable = np.empty((4, items)), np.result_type(values, np.float32)
 
     def fill(start: int) -> None:
-        part = np.array(values[:, start : start + COLUMNS].T, float, order="C")
+        part = np.array(values[:, start : start + COLUMNS].T, sortable, order="C")
         part.sort(axis=1)
-        result[:, start : start + COLUMNS] = part.mean(axis=1), part.std(axis=1), *part[:, at].T
+        mean = part.mean(axis=1, dtype=float)
+        deviation = part - mean[:, None]
+        sd = np.sqrt(np.einsum("ij,ij->i", deviation, deviation) / draws)
+        result[:, start : start + COLUMNS] = mean, sd, *part[:, at].T
 
     thread_map(fill, range(0, items, COLUMNS), threads=cores())
     return result[0], result[1], result[2], result[3]

@@ -104,12 +104,20 @@ def compare(
 
     def evaluate(parts: Sequence[BoolArray | None]) -> list[refits.Scored]:
         common = (design, reviews.scale, reviews.cells, effort)
+        shared = [None if part is None else refits.Split.of(design, part) for part in parts]
         tasks = [
             refits.Refit(entry.model, entry.method, *common, (seed, number), part)
             for entry in entries
-            for number, part in enumerate(parts)
+            for number, part in enumerate(shared)
         ]
-        done = parallel_map(refits.run, tasks, workers=workers, label="Refits", progress=progress)
+        done = parallel_map(
+            refits.run,
+            tasks,
+            workers=workers,
+            label="Refits",
+            progress=progress,
+            cost=refits.Refit.cost,
+        )
         each = [done[start : start + len(parts)] for start in range(0, len(done), len(parts))]
         return [_joined(results, testable) for results in each]
 

@@ -3,14 +3,13 @@
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, TypeAlias
 
 from ..fitting.inference import check_method, prepare
 from ..models import DEFAULT, MODELS, model_named
 from ..models.base import POINT_METHODS, Model
 from ..reviews import Reviews
-from ..support import InputError, ToolchainError
+from ..support import InputError, ToolchainError, as_path
 
 Spec: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 Models: TypeAlias = str | os.PathLike[str] | Iterable[Spec] | Mapping[str, Spec] | None
@@ -56,7 +55,7 @@ def entries_of(reviews: Reviews, models: Models) -> tuple[list[Entry], list[str]
     if models is None:
         models = [n for n, m in MODELS.items() if reviews.has_confidence or not m.needs_confidence]
     if isinstance(models, str):
-        models = [models] if Path(models).is_file() else models.split(",")
+        models = [models] if as_path(models).is_file() else models.split(",")
     specs = models if isinstance(models, Iterable) else [models]
     pairs = models.items() if isinstance(models, Mapping) else (("", spec) for spec in specs)
     entries: dict[tuple[str, str], Entry] = {}

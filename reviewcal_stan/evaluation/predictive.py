@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Iterator
-from itertools import chain
 
 import numpy as np
 import xarray as xr
@@ -160,22 +159,3 @@ def predictive_tree(fit: Posterior, most: int | None) -> xr.DataTree:
     each = bound.log_prior(draws) if fit.reviews.history.empty else {}  # they need every round
     priors = {"log_prior": draws_dataset(each)} if each else {}
     return _with_draws(tree, fit, draws, **priors)
-
-
-def score_counts(fit: Posterior) -> tuple[IntArray, FloatArray, FloatArray, FloatArray]:
-    """For each cell: how often it was given, and the mean and 90% range of that in replicates."""
-    bound, cells = fit.bound, fit.reviews.cells
-    if not (isinstance(bound, BoundBayesian) and bound.can_replicate(fit.draws)):
-        raise InputError("This fit generates no scores. Fit by nuts or gibbs, with a score_sd.")
-    rng = np.random.default_rng(fit.provenance.seed)
-    draws = thinned(fit.draws, max(1, 100 // shape_of(fit.draws)[0]))
-    drawn = (
-        row
-        for block in blocks(draws, len(bound.raw))
-        for row in bound.predict(block, bound.raw).sample(rng)
-    )
-    given, *counts = (
-        np.bincount(cells.index(s), minlength=len(cells)) for s in chain([bound.raw.score], drawn)
-    )
-    low, high = np.quantile(counts, [0.05, 0.95], axis=0, method="inverted_cdf")
-    return given, np.mean(counts, axis=0), low, high

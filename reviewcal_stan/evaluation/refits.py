@@ -1,6 +1,7 @@
 """Fitting one model to part of the reviews, and scoring it on the rest."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -18,6 +19,20 @@ from ..support.workers import parallel_map
 from .scores import measures, score_draws, score_loo, score_point
 
 TRAINING_DRAWS = 100  # a chain; enough for the in-sample figures
+METHOD_COSTS = {"closed-form": 0.05, "map": 0.5, "gibbs": 1, "nuts": 8}
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """Made once, for every model."""
+
+    train: Design
+    test: Design
+    rows: IntArray  # of the test reviews, among all
+
+    @classmethod
+    def of(cls, design: Design, held_out: BoolArray) -> Self:
+        return cls(*design.split(held_out), np.flatnonzero(held_out))
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +46,11 @@ class Refit:
     cells: Cells
     effort: Effort
     seed: tuple[int, ...]
-    held_out: BoolArray | None = None  # None: leave each review out in turn
+    split: Split | None = None  # None: leave each review out in turn
+
+    def cost(self) -> float:
+        """Roughly, in Gibbs fits of a Gaussian model."""
+        return self.model.cost * METHOD_COSTS[self.method]
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,13 +72,13 @@ def fit_to(task: Refit, reviews: Design, test: Design | None = None) -> tuple[Bo
 
 
 def run(task: Refit) -> Scored:
-    design = task.design
-    train, test = (design, design) if task.held_out is None else design.split(task.held_out)
-    bound, result = fit_to(task, train, None if task.held_out is None else test)
+    design, split = task.design, task.split
+    train, test = (split.train, split.test) if split else (design, design)
+    bound, result = fit_to(task, train, test if split else None)
     draws = result.draws
     if task.method in POINT_METHODS:
         in_sample = score_point(bound, draws, train)
-        if task.held_out is None:
+        if not split:
             rows = np.flatnonzero(design.paper_load[design.paper] > 1)
             scored = refit_each(task, list(rows[:, None]))
         else:
@@ -67,17 +86,17 @@ def run(task: Refit) -> Scored:
     else:
         assert isinstance(bound, BoundBayesian)
         in_sample = score_draws(bound, thinned(draws, TRAINING_DRAWS), train)
-        if task.held_out is None and not bound.has_likelihood(draws):
+        if not split and not bound.has_likelihood(draws):
             scored = in_sample.assign(pareto_k=np.inf)  # so that K-fold takes over
-        elif task.held_out is None:
+        elif not split:
             scored = score_loo(bound, draws, np.random.default_rng(task.seed))
         else:
             scored = score_draws(bound, draws, test)
     notes = result.notes[:1] if bound.model.name != task.model.name else ()
     if task.model.name not in MODELS:
         notes = tuple(bound.notes(draws))
-    if task.held_out is not None:
-        scored.index = np.flatnonzero(task.held_out)
+    if split:
+        scored.index = split.rows
     return Scored(measures(in_sample), scored, result.diagnosis.converged, notes)
 
 

@@ -41,7 +41,7 @@ def prior_conflicts(bound: BoundModel, draws: Draws) -> tuple[list[str], list[st
                 f"take it further. --prior {wider}=LO,HI moves the bounds."
             )
         elif min(below, 1 - below) < (VECTOR_TAIL if parameter.dimension else FAR_TAIL) and not (
-            below < 0.5 and prior.is_highest_at_zero
+            below < 0.5 and prior.allows_zero
         ):
             cautions.append(
                 f"The prior on {name} fights the data: it expects about "

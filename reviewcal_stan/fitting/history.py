@@ -6,7 +6,6 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
@@ -16,7 +15,7 @@ from ..posterior import Posterior, storage
 from ..readers import read_reviews
 from ..readers.options import several
 from ..reviews import Reviews, Scale
-from ..support import InputError, count_of
+from ..support import InputError, as_path, count_of
 
 Round: TypeAlias = str | os.PathLike[str] | pd.DataFrame | Reviews | Posterior
 History: TypeAlias = Round | Sequence[Round] | None
@@ -60,8 +59,7 @@ def with_history(
 
 def _opened(source: Round, read: Callable[..., Reviews]) -> Reviews:
     if isinstance(source, str | os.PathLike):
-        path = Path(source).expanduser()
-        path = path / "fit.nc" if path.is_dir() else path
+        path = storage.file_at(as_path(source))
         if path.suffix == ".nc" or storage.is_saved_fit(path):
             return storage.load(path, storage.reviews_of)
     if isinstance(source, Posterior):

@@ -13,7 +13,7 @@ from ..sampling.target import Run
 from ..support import InputError, ToolchainError
 
 METHODS = ("auto", "nuts", "gibbs", "map", "closed-form")
-MOST_REVIEWS_FOR_NUTS = 10_000
+MOST_REVIEWS_FOR_NUTS = 1000  # up to which it takes seconds, for a model whose cost is 1
 
 
 def check_method(model: Model, method: str) -> None:
@@ -31,7 +31,7 @@ def choose_method(model: Model, method: str, n_reviews: int) -> tuple[str, list[
         return method, []
     if not {"nuts", "gibbs"} <= set(model.methods):
         return model.methods[0], []
-    if n_reviews > MOST_REVIEWS_FOR_NUTS:
+    if n_reviews * model.cost > MOST_REVIEWS_FOR_NUTS:
         return "gibbs", []
     try:
         prepare(model, "nuts")

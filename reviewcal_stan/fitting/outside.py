@@ -5,7 +5,6 @@ from __future__ import annotations
 import copy
 import os
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -22,7 +21,7 @@ from ..sampling import programs, toolchain
 from ..sampling.diagnostics import diagnose
 from ..sampling.draws import shape_of
 from ..sampling.target import Run
-from ..support import FloatArray, InputError
+from ..support import FloatArray, InputError, as_path
 from .fit import checked, require_rankable
 
 if TYPE_CHECKING:
@@ -72,7 +71,7 @@ def stan_model(path: str | os.PathLike[str]) -> CmdStanModel:
     """
     from cmdstanpy import CmdStanModel, set_cmdstan_path
 
-    (executable,) = programs.compile_all([programs.frozen(Path(path).expanduser())])
+    (executable,) = programs.compile_all([programs.frozen(as_path(path))])
     set_cmdstan_path(str(toolchain.require().path))
     return CmdStanModel(exe_file=executable)
 

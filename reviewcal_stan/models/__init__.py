@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from ..support import InputError
+from ..support import InputError, as_path
 from . import own
 from .base import Model
 from .baselines import MEAN, MEAN_FIELD, PLATT_BURGES
@@ -37,7 +37,7 @@ DEFAULT = WITHIN.name
 def model_named(name: str | os.PathLike[str]) -> Model:
     """One of ours, or the user's own if this is the path of a Stan program."""
     if isinstance(name, os.PathLike) or (isinstance(name, str) and name.lower().endswith(".stan")):
-        return own.from_file(Path(name).expanduser())
+        return own.from_file(as_path(name))
     if not isinstance(name, str) or name not in MODELS:
         shown = f'"{name}"' if isinstance(name, str) else f"in a {type(name).__name__}"
         raise InputError(

@@ -45,6 +45,7 @@ class Model:
     program: str = ""  # the stem of its fast Stan program
     map_program: str = ""  # if the optimiser needs another
     optional: tuple[str, ...] = ()  # parameters that the program can do without, by a data switch
+    cost: int = 1  # of sampling, relative to a Gaussian model
     ranked_by: str = QUALITY.name
     needs_confidence: bool = False
     removes_bias: bool = True

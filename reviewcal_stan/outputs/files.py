@@ -1,12 +1,11 @@
-"""The output files: what each holds, who may read it, and how ours are recognised."""
+"""The output files: what each holds, and who may read it."""
 
 import hashlib
 import json
-import os
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -18,51 +17,13 @@ from ..decisions.agenda import POINT_NOTE, Agenda
 from ..decisions.explanations import review_table, reviewer_table
 from ..posterior import Posterior, storage
 from ..support import InputError, as_cell
-from ..support.fileset import Writer, replace_files, require_writable, write_new
+from ..support.fileset import Writer, write_new
+from .folder import COMPARISON, MARKS, TAGS, digest, publish, require_room
 from .page import Pages
 from .tags import tag_file
 
-FIT, TAGS, COMPARISON = "fit.nc", "hotcrp-tags.csv", "compare.csv"
-# A word near the start of each text file, by which we know that it is ours to replace.
-MARKS = {
-    "papers.csv": b"quality_sd",
-    "summary.json": b'"n_reviewers"',
-    "decision.json": b'"places_by_track"',
-    "report.html": b'name="generator" content="reviewcal"',
-    "reviewers.csv": b"bias_sd",
-    "calibrated-reviews.csv": b"calibrated_score",
-    TAGS: b"~~reviewcal_p",
-    COMPARISON: b"npll_mass_test",
-}
 ALWAYS = tuple(name for name in MARKS if name not in (TAGS, COMPARISON))
-CONFIDENTIAL = ("reviewers.csv", "calibrated-reviews.csv", FIT)
-
-
-def is_ours(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    if path.name == FIT:
-        return storage.is_saved_fit(path)
-    with path.open("rb") as file:
-        return MARKS.get(path.name, b"This is a personal copy") in file.read(
-            1000 if path.name in MARKS else 20_000
-        )
-
-
-def require_room(folder: Path, names: Iterable[str], inputs: Iterable[object]) -> None:
-    """Check that these files can be written there, and would replace nothing but our own."""
-    require_writable(folder)
-    sources = [Path(each) for each in inputs if isinstance(each, str | os.PathLike)]
-    for path in (folder / name for name in names):
-        if not path.exists():
-            continue
-        if any(source.exists() and path.samefile(source) for source in sources):
-            raise InputError(f"{path} is an input, and would be replaced. Choose another --out.")
-        if not is_ours(path):
-            raise InputError(
-                f"{path} was not written by reviewcal, and would be replaced. "
-                "Move it, or choose another --out."
-            )
+CONFIDENTIAL = ("reviewers.csv", "calibrated-reviews.csv", storage.FILE)
 
 
 def why_no_tags(fit: Posterior) -> str:
@@ -95,8 +56,9 @@ def export(
     extras: Extras,
     *,
     with_fit: bool = True,
-    inputs: Iterable[object] = (),
-) -> list[Path]:
+    check: Callable[[], object] = lambda: None,
+) -> tuple[list[Path], dict[str, Path]]:
+    """The files that were written, and where each that a person had changed was kept."""
     fit, pages, hotcrp_tags = agenda.fit, Pages(agenda), extras.hotcrp_tags
     writers: dict[str, Writer] = {
         "papers.csv": _csv(agenda.papers),
@@ -109,7 +71,7 @@ def export(
     for person, name in page_names(extras.hidden).items():
         writers[name] = partial(_personal, pages, extras.hidden[person])
     if with_fit:
-        writers[FIT] = storage.writer(storage.to_tree(fit))
+        writers[storage.FILE] = partial(storage.write, storage.to_tree(fit))
     if hotcrp_tags and why_no_tags(fit):
         warnings.warn(why_no_tags(fit), stacklevel=3)
     elif hotcrp_tags:
@@ -118,10 +80,9 @@ def export(
                 "--hotcrp-tags needs a cut: give --accept, --threshold or --budget too."
             )
         writers[TAGS] = _text(tag_file(agenda))
-    require_room(folder, writers, [*inputs, *_input_inside(fit, folder)])
-    optional = [folder / TAGS, *folder.glob("report-*.html")]
-    stale = [path.name for path in optional if path.name not in writers and is_ours(path)]
-    return replace_files(folder, writers, stale)
+    require_room(folder, writers, _input_inside(fit, folder))
+    kept = publish(folder, writers, [TAGS, "report-*.html"], check)
+    return [folder / name for name in writers], kept
 
 
 def _personal(pages: Pages, hidden: set[str], path: Path) -> None:
@@ -129,16 +90,15 @@ def _personal(pages: Pages, hidden: set[str], path: Path) -> None:
     _text(pages.without(hidden))(path)
 
 
-def export_comparison(table: pd.DataFrame, folder: Path) -> Path:
-    return replace_files(folder, {COMPARISON: _csv(table)}, [])[0]
+def export_comparison(table: pd.DataFrame, folder: Path) -> dict[str, Path]:
+    return publish(folder, {COMPARISON: _csv(table)})
 
 
 def _input_inside(fit: Posterior, folder: Path) -> list[Path]:
     """A fit records its input's name and hash, but not where it was."""
     source = fit.reviews.source
     path = folder / source.name
-    same = path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == source.sha256
-    return [path] if same else []
+    return [path] if path.is_file() and digest(path) == source.sha256 else []
 
 
 def _text(text: str, encoding: str = "utf-8") -> Writer:

@@ -15,7 +15,7 @@ from ..decisions.agenda import TIED, Agenda
 from ..decisions.explanations import bias_histogram
 from ..decisions.flags import MEANINGS
 from ..decisions.verdict import headline, is_misled
-from ..evaluation.predictive import score_counts
+from ..evaluation.counts import score_counts
 from ..fitting.checks import warning_of_piles
 from ..models.ordinal.declaration import ORDINAL
 from ..posterior import Posterior

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..decisions.explanations import bias_histogram, parts
 from ..decisions.orders import ranking_distance
-from ..evaluation.predictive import score_counts
+from ..evaluation.counts import score_counts
 from ..posterior import Posterior
 from ..reviews import Reviews
 from ..sampling.draws import pooled

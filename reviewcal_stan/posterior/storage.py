@@ -1,23 +1,29 @@
 """A fit as a DataTree, and that tree as a netCDF file."""
 
+from __future__ import annotations
+
+import io
 import json
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, TypeVar, get_type_hints
+from typing import TYPE_CHECKING, Any, TypeVar, get_type_hints
 
 import numpy as np
 import pandas as pd
-import xarray as xr
 
 from ..models.base import Estimates
 from ..reviews import Reviews, Scale, Source
 from ..sampling.draws import Draws, shape_of
 from ..support import FloatArray, InputError
-from ..support.fileset import Writer, write_new
+from ..support.fileset import write_new
 from .posterior import Posterior
 from .provenance import Provenance
 
+if TYPE_CHECKING:  # `fit` imports it while its chains run
+    import xarray as xr
+
+FILE = "fit.nc"
 FORMAT = 3
 FORMAT_KEY = "reviewcal_format"
 RECORD_KEY = "reviewcal"
@@ -29,6 +35,8 @@ def draws_dataset(
     draws: Draws, dimensions: Callable[[str, FloatArray], tuple[str, ...]] | None = None
 ) -> xr.Dataset:
     """Without `dimensions`, a variable is one number or has one for each review."""
+    import xarray as xr
+
     chains, count = shape_of(draws)
     variables = {
         name: (("chain", "draw", *(dimensions(name, v) if dimensions else ["review"]))[: v.ndim], v)
@@ -54,6 +62,8 @@ def _text(values: Any) -> np.ndarray:
 
 
 def to_tree(fit: Posterior) -> xr.DataTree:
+    import xarray as xr
+
     reviews, listed = fit.reviews, fit.reviews.papers.reset_index()
     data = {
         "paper_index": ("review", reviews.design.paper),
@@ -80,6 +90,8 @@ def to_tree(fit: Posterior) -> xr.DataTree:
 
 
 def from_tree(tree: xr.DataTree) -> Posterior:
+    import xarray as xr
+
     if not isinstance(tree, xr.DataTree) or RECORD_KEY not in tree.attrs:
         raise InputError(
             "This is not the tree of one of our fits. For draws from elsewhere, use "
@@ -117,9 +129,37 @@ def reviews_of(tree: xr.DataTree) -> Reviews:
     return Reviews(table, Scale(**record["scale"]), papers, Source(**source), history)
 
 
-def writer(tree: xr.DataTree) -> Writer:
-    # Built in memory, because HDF5 can crash the process when one of its own writes fails.
-    return lambda path: write_new(path, tree.to_netcdf(engine="h5netcdf"), private=True)
+class _Forgiving(io.FileIO):
+    """Keeps its errors for later, because HDF5 can crash the process when a write fails."""
+
+    failure: OSError | None = None
+
+    def write(self, data: Any) -> int:
+        whole = rest = memoryview(data).cast("B")
+        try:
+            while rest:
+                rest = rest[super().write(rest) :]
+        except OSError as error:
+            self.failure = error
+        return len(whole)
+
+    def truncate(self, size: int | None = None) -> int:
+        return (size or 0) if self.failure else super().truncate(size)
+
+
+def write(tree: xr.DataTree, path: Path) -> None:
+    write_new(path, b"", private=True)
+    with _Forgiving(path, "r+") as file:
+        try:
+            tree.to_netcdf(file, engine="h5netcdf")
+        finally:
+            if file.failure:
+                raise file.failure
+
+
+def file_at(path: Path) -> Path:
+    """A folder stands for the fit in it."""
+    return path / FILE if path.is_dir() else path
 
 
 def is_saved_fit(path: Path) -> bool:
@@ -142,6 +182,8 @@ def load(path: Path, build: Callable[[xr.DataTree], Opened]) -> Opened:
 
 
 def _read(path: Path) -> xr.DataTree:
+    import xarray as xr
+
     if not path.is_file():
         raise InputError(f"{path} is not a file. Give the fit.nc that `reviewcal fit` wrote.")
     if not is_saved_fit(path):

@@ -5,20 +5,23 @@ slowly is a named warning.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
 import numpy as np
-from scipy import fft
+from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
 from ..support import FloatArray, IntArray
+from ..support.workers import cores, thread_map
 from .draws import Draws
 from .parameters import QUALITY
 
 SHARE_ABOVE_GOOD = 0.01  # among thousands of R-hats, a few pass any close limit by chance
 PAPERS_CHECKED = 150  # by each of the three quick measures
+ITEMS_AT_ONCE = 48
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,8 @@ def ess_and_rhat(values: FloatArray) -> tuple[FloatArray, FloatArray]:
 
 def all_at_once(values: FloatArray) -> tuple[FloatArray, FloatArray]:
     """The same two figures for many items together, to find the few that ArviZ must judge."""
+    from scipy import fft
+
     if len(values) == 1:
         values = values[:, : values.shape[1] // 2 * 2].reshape(2, -1, values.shape[2])
     half, items = values.shape[1] // 2, values.shape[2]
@@ -100,6 +105,16 @@ def all_at_once(values: FloatArray) -> tuple[FloatArray, FloatArray]:
     return count / time, np.sqrt(np.maximum(pooled / within, folded / folded_within))
 
 
+def _in_parts(figures: Callable[[FloatArray], ArrayLike], values: FloatArray) -> FloatArray:
+    """Figures of each item, worked out for a few items at a time on every core; (figure, item)."""
+
+    def of_part(start: int) -> ArrayLike:
+        with np.errstate(all="ignore"):
+            return figures(values[..., start : start + ITEMS_AT_ONCE])
+
+    return np.hstack(thread_map(of_part, range(0, values.shape[2], ITEMS_AT_ONCE), threads=cores()))
+
+
 def suspects(values: FloatArray, keep: int) -> IntArray:
     """The items that mix worst by three quick measures, since ArviZ takes milliseconds for each.
 
@@ -110,17 +125,17 @@ def suspects(values: FloatArray, keep: int) -> IntArray:
         return np.arange(items)
     batch = max(1, count // 20)
     batches = count // batch // 2 * 2
-    badness = np.empty((3, items))
-    for start in range(0, items, 256):
-        part = values[:, : batch * batches, start : start + 256].astype(float)
-        part -= part.mean(axis=(0, 1))
-        part /= np.maximum(part.std(axis=(0, 1)), 1e-300)
+
+    def measure(part: FloatArray) -> FloatArray:
+        part = part[:, : batch * batches]
+        part = part - part.mean(axis=(0, 1), dtype=float).astype(part.dtype)
+        part /= np.maximum(np.abs(part[0]).max(axis=0), np.finfo(part.dtype).tiny)
         halves = part.reshape(2 * chains, -1, part.shape[-1])
-        badness[:, start : start + 256] = (
-            halves.mean(axis=1).var(axis=0),
-            np.abs(halves).mean(axis=1).var(axis=0),
-            part.reshape(chains * batches, batch, -1).mean(axis=1).var(axis=0),
-        )
+        of_batches = part.reshape(chains * batches, batch, -1).mean(axis=1)
+        means = halves.mean(axis=1), np.abs(halves).mean(axis=1), of_batches
+        return np.array([each.var(axis=0) for each in means]) / (part * part).mean(axis=(0, 1))
+
+    badness = _in_parts(measure, values)
     return np.unique(np.argsort(-badness, axis=1)[:, :keep])
 
 
@@ -129,8 +144,7 @@ def diagnose(draws: Draws, sampler_stats: Draws, standard: Standard = FOR_DECISI
 
     def worst(keep: int) -> tuple[FloatArray, FloatArray]:
         chosen = quality[..., suspects(quality, keep)]
-        with np.errstate(all="ignore"):
-            ess, rhat = all_at_once(chosen)
+        ess, rhat = _in_parts(all_at_once, chosen)
         decisive = ~(rhat < standard.good_rhat - 1e-4) | ~np.isfinite(chosen).all(axis=(0, 1))
         decisive[np.argsort(ess)[:5]] = decisive[np.argsort(-rhat)[:5]] = True
         return ess_and_rhat(chosen[..., decisive])

@@ -117,12 +117,10 @@ class Prior:
         return build and build(*self.numbers)
 
     @property
-    def is_highest_at_zero(self) -> bool:
-        """Then no value is too small for it."""
-        return self.support[0] == 0 and (self.family, self.numbers[0]) in (
-            ("normal", 0),
-            ("gamma", 1),
-        )
+    def allows_zero(self) -> bool:
+        """Whether no value is too small: the prior is highest at 0, or is of a share."""
+        highest = (self.family, self.numbers[0]) in (("normal", 0), ("gamma", 1))
+        return self.support[0] == 0 and (highest or self.family == "beta")
 
     def share_below(self, value: float) -> float:
         low, here, high = self.distribution.cdf([self.support[0], value, self.support[1]])

@@ -19,7 +19,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..support import FloatArray, InputError, ToolchainError, bundled
-from ..support.fileset import replace_files
 from ..support.progress import say
 from ..support.workers import cores, scratch_folder, stop_processes, thread_map
 from . import toolchain
@@ -127,7 +126,9 @@ def frozen(source: Path) -> Path:
     copy = toolchain.cache_folder() / "programs" / hashlib.sha256(text).hexdigest()[:16] / name
     with toolchain.cache_lock("programs", "copying a program"):
         if not copy.exists():
-            replace_files(copy.parent, {name: lambda path: path.write_bytes(text)}, [])
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.with_suffix(".partial").write_bytes(text)
+            copy.with_suffix(".partial").replace(copy)
     return copy
 
 

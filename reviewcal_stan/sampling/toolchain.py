@@ -17,7 +17,7 @@ from threading import Thread
 import platformdirs
 from filelock import FileLock, Timeout
 
-from ..support import ToolchainError
+from ..support import ToolchainError, as_path
 from ..support.progress import say
 
 OLDEST = (2, 37)
@@ -83,7 +83,7 @@ class CmdStan:
 def cache_folder() -> Path:
     chosen = os.environ.get("REVIEWCAL_CACHE")
     if chosen:
-        return Path(chosen).expanduser().absolute()
+        return as_path(chosen).absolute()
     return platformdirs.user_cache_path("reviewcal", appauthor=False)
 
 
@@ -116,7 +116,7 @@ def cache_lock(name: str, activity: str) -> Iterator[None]:
 def find() -> CmdStan | None:
     """A usable CmdStan on this machine. One named by $CMDSTAN is never passed over."""
     if named := os.environ.get("CMDSTAN"):
-        found = CmdStan.at(Path(named))
+        found = CmdStan.at(as_path(named))
         if found and found.version >= OLDEST:
             return found
         problem = f"is version {found.release}" if found else "holds no CmdStan"

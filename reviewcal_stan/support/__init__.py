@@ -1,7 +1,7 @@
 """Plumbing that knows nothing of reviews. The light pieces are imported from here."""
 
-from .arguments import ends, require_whole
+from .arguments import as_path, ends, require_whole
 from .arrays import BoolArray, FloatArray, IntArray
 from .errors import ConvergenceWarning, InputError, ToolchainError
 from .resources import bundled
-from .text import as_cell, as_command, count_of
+from .text import as_cell, as_command, count_of, from_cell

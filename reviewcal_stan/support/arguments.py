@@ -1,11 +1,18 @@
 """Checks of what a caller passes. Their messages name the flag."""
 
 import math
+import os
 from collections.abc import Iterable
+from pathlib import Path
 
 import numpy as np
 
 from .errors import InputError
+
+
+def as_path(given: str | os.PathLike[str]) -> Path:
+    """Every path from outside enters here, so that `~` always means the same."""
+    return Path(os.path.expanduser(given))  # noqa: PTH111  (pathlib raises on `~$book.xlsx`)
 
 
 def require_whole(flag: str, value: object, least: int) -> None:

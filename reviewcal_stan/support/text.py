@@ -19,6 +19,11 @@ def as_cell(text: str) -> str:
     return FORMULA.sub("'", text)
 
 
+def from_cell(text: str) -> str:
+    """Without that apostrophe."""
+    return bare if text[:1] == "'" and FORMULA.match(bare := text.lstrip("'")) else text
+
+
 def as_command(words: Iterable[str]) -> str:
     """A line to paste into this system's shell."""
     line = ["reviewcal", *words]

@@ -12,6 +12,7 @@ import joblib
 import numpy as np
 import psutil
 
+from . import interrupts
 from .errors import InputError
 from .progress import progress_bar
 
@@ -91,22 +92,34 @@ def parallel_map(
     workers: int | None,
     label: str,
     progress: bool,
+    cost: Callable[[Task], float] = lambda _: 1,
 ) -> list[Result]:
-    """Map in processes, in order. Each task carries its own seed, so `workers` changes nothing."""
+    """Map in processes, in order. Each task carries its own seed, so `workers` changes nothing.
+
+    The costliest tasks start first, and the time to go allows for what each costs.
+    """
     if workers is not None and workers < 1:
         raise InputError(f"--workers must be 1 or more, not {workers}.")
-    results = []
-    with scratch_folder() as folder, progress_bar(label, len(tasks), progress) as bar:
-        run = joblib.Parallel(min(workers or cores(), max(len(tasks), 1)), return_as="generator")
-        for result in run(joblib.delayed(_in_worker)(function, task, folder) for task in tasks):
-            results.append(result)
-            bar.update()
-    return results
+    costs, results = list(map(cost, tasks)), {}
+    order = sorted(range(len(tasks)), key=lambda index: -costs[index])
+    count = min(workers or cores(), max(len(tasks), 1))
+    with scratch_folder() as folder, progress_bar(label, sum(costs), progress) as bar:
+        run = joblib.Parallel(count, return_as="generator_unordered", batch_size=1)
+        job = joblib.delayed(_in_worker)
+        with interrupts.ignored():
+            finished = run(job(function, tasks[i], i, folder) for i in order)
+        for index, result in finished:
+            results[index] = result
+            bar.set_description_str(f"{label} ({len(results)} of {len(tasks)})", refresh=False)
+            bar.update(costs[index])
+    return [results[index] for index in range(len(tasks))]
 
 
-def _in_worker(function: Callable[[Task], Result], task: Task, folder: Path) -> Result:
+def _in_worker(
+    function: Callable[[Task], Result], task: Task, index: int, folder: Path
+) -> tuple[int, Result]:
     token = _parent_scratch.set(folder)
     try:
-        return function(task)
+        return index, function(task)
     finally:
         _parent_scratch.reset(token)

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import reviewcal_stan as rc
-from reviewcal_stan.cli import run
+from reviewcal_stan.cli.program import run
 from reviewcal_stan.support.resources import bundled
 
 EXAMPLE = bundled("data") / "example.csv"

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import textwrap
 import time
 
 import psutil
@@ -48,7 +49,7 @@ def has_ended(process):
     [
         ("fit --accept 30", signal.SIGINT),
         ("fit --accept 30", signal.SIGTERM),
-        ("compare --models hierarchical:nuts", signal.SIGINT),
+        ("compare --models hierarchical:nuts --workers 2", signal.SIGINT),
     ],
 )
 def test_an_interruption_leaves_no_sampler_and_no_file(earlier, command, sent):
@@ -57,15 +58,16 @@ def test_an_interruption_leaves_no_sampler_and_no_file(earlier, command, sent):
         [sys.executable, "-m", "reviewcal_stan", *arguments],
         stderr=subprocess.PIPE,
         text=True,
+        start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         while not (running := samplers(process)):
             assert process.poll() is None
             time.sleep(0.05)
-        process.send_signal(sent)
+        (os.killpg if sent == signal.SIGINT else os.kill)(process.pid, sent)  # as a terminal does
         _, error = process.communicate(timeout=60)
     assert process.returncode == 1 and "Interrupted" in error and "Traceback" not in error
-    assert all(map(has_ended, running))
+    assert "leaked" not in error and all(map(has_ended, running))
 
 
 def test_a_full_disk_leaves_the_earlier_results(earlier):
@@ -79,3 +81,52 @@ def test_a_full_disk_leaves_the_earlier_results(earlier):
     done = subprocess.run(command, capture_output=True, text=True, preexec_fn=little_room)
     assert done.returncode == 1 and "earlier results are intact" in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def pressing_ctrl_c(prelude, *arguments):
+    """Run the command after some code that arranges for `press()` to be called."""
+    code = (
+        "import os, pathlib, runpy, shutil, signal, sys\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "def press(): signal.raise_signal(signal.SIGINT)\n"
+        f"{textwrap.dedent(prelude)}\n"
+        "runpy.run_module('reviewcal_stan', run_name='__main__')"
+    )
+    command = [sys.executable, "-c", code, *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert done.returncode == 1 and done.stderr.count("Interrupted") == 1, done.stderr
+    assert "Traceback" not in done.stderr
+    return done.stderr
+
+
+@pytest.mark.parametrize("module", ["numpy", "pandas"])
+def test_ctrl_c_while_importing_prints_no_traceback(module, earlier):
+    prelude = f"sys.addaudithook(lambda e, a: e == 'import' and a[0] == '{module}' and press())"
+    assert pressing_ctrl_c(prelude, "fit", EXAMPLE, "--out", earlier).count("\n") <= 2
+
+
+def test_ctrl_c_once_the_files_are_swapped_says_that_they_are(tmp_path):
+    prelude = """
+        remove = shutil.rmtree
+        def rmtree(path, **options):
+            if pathlib.Path(path).with_name("papers.csv").exists():
+                press()
+            remove(path, **options)
+        shutil.rmtree = rmtree
+    """
+    error = pressing_ctrl_c(prelude, "fit", EXAMPLE, "--model=mean", "--out", tmp_path)
+    assert "intact" not in error and f"already written to {tmp_path}" in error
+    assert (tmp_path / "fit.nc").exists() and not list(tmp_path.glob(".reviewcal-*"))
+
+
+def test_ctrl_c_again_and_again_leaves_no_folder(earlier):
+    prelude = """
+        pressed = []
+        def at_every_step(event, arguments):
+            if event == "open" and ".reviewcal-" in str(arguments[0]) and ".json" in str(arguments[0]):
+                pressed.append(event)
+            if pressed and event in ("open", "os.remove", "os.rmdir", "shutil.rmtree"):
+                press()
+        sys.addaudithook(at_every_step)
+    """
+    assert "intact" in pressing_ctrl_c(prelude, "fit", EXAMPLE, "--model=mean", "--out", earlier)

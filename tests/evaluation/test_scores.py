@@ -16,7 +16,8 @@ from reviewcal_stan.sampling.retries import Effort
 def task(reviews, model, held_out, method="gibbs", draws=1000):
     declared = MODELS[model].for_confidence(reviews.has_confidence)
     where = (reviews.design, reviews.scale, reviews.cells)
-    return refits.Refit(declared, method, *where, Effort(2, draws, is_refit=True), (1,), held_out)
+    split = None if held_out is None else refits.Split.of(reviews.design, held_out)
+    return refits.Refit(declared, method, *where, Effort(2, draws, is_refit=True), (1,), split)
 
 
 def test_npll_and_rmse_by_hand():

@@ -12,7 +12,7 @@ import pytest
 from helpers import assert_agree, quiet_fit
 
 import reviewcal_stan as rc
-from reviewcal_stan.cli import run
+from reviewcal_stan.cli.program import run
 from reviewcal_stan.fitting.history import history_cautions, with_history
 
 PEOPLE = np.array([f"who{n}" for n in range(15)])

@@ -6,11 +6,16 @@ from helpers import GAUSSIAN, assert_agree, quiet_fit, uneven_reviews
 pytestmark = pytest.mark.usefixtures("compiled")
 
 
-@pytest.mark.parametrize("model", [*GAUSSIAN, "within"])
+def own_variables(fit):
+    singles = [name for name, values in fit.draws.items() if values.ndim == 2]
+    return [*singles, *sorted(fit.draws.keys() & {"threshold", "latent_noise"})]
+
+
+@pytest.mark.parametrize("model", [*GAUSSIAN, "within", "ordinal"])
 def test_both_samplers_agree(uneven, model):
     by_nuts, by_gibbs = (quiet_fit(uneven, model=model, method=m) for m in ("nuts", "gibbs"))
     assert by_nuts.summary()["converged"] and by_gibbs.summary()["converged"]
-    assert_agree(by_gibbs.draws, by_nuts.draws, places=15)
+    assert_agree(by_gibbs.draws, by_nuts.draws, places=15, also=own_variables(by_nuts))
 
 
 def test_the_check_of_agreement_notices_another_model(uneven):
@@ -18,8 +23,8 @@ def test_the_check_of_agreement_notices_another_model(uneven):
         assert_agree(*(quiet_fit(uneven, model=m).draws for m in ("bpb", "bpb+e")), places=15)
 
 
-@pytest.mark.parametrize("model", [*GAUSSIAN, "within"])
+@pytest.mark.parametrize("model", [*GAUSSIAN, "within", "ordinal"])
 def test_the_samplers_agree_on_panels_that_share_no_reviewer(model):
     reviews = uneven_reviews(papers=33, reviewers=15, panels=3)
     fits = [quiet_fit(reviews, model=model, method=method) for method in ("nuts", "gibbs")]
-    assert_agree(fits[0].draws, fits[1].draws, places=8)
+    assert_agree(fits[0].draws, fits[1].draws, places=8, also=own_variables(fits[0]))

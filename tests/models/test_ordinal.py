@@ -23,9 +23,9 @@ def table():
     return pd.concat([table[columns], pd.DataFrame(extra, columns=columns)])
 
 
-@pytest.fixture(scope="module")
-def fit(table):
-    return quiet_fit(rc.read_reviews(table), model="ordinal", method="nuts")
+@pytest.fixture(scope="module", params=["nuts", "gibbs"])
+def fit(table, request):
+    return quiet_fit(rc.read_reviews(table), model="ordinal", method=request.param)
 
 
 def test_a_wild_review_is_found_and_set_aside(fit):
@@ -79,7 +79,7 @@ def test_log_lik_integrates_the_paper_out(fit):
 
 def test_a_reversed_scale_gives_the_same_probabilities(fit, table):
     mirrored = rc.read_reviews(table.assign(score=11 - table["score"]), lower_is_better=True)
-    other = quiet_fit(mirrored, model="ordinal", method="nuts")
+    other = quiet_fit(mirrored, model="ordinal")
     ours, theirs = (each.papers(20).set_index("paper").sort_index() for each in (fit, other))
     np.testing.assert_allclose(theirs["p_accept"], ours["p_accept"], atol=0.06)
     np.testing.assert_allclose(11 - theirs["quality"], ours["quality"], atol=0.4)

@@ -10,7 +10,7 @@ from helpers import assert_agree, quiet_fit
 from scipy import stats
 
 import reviewcal_stan as rc
-from reviewcal_stan.cli import run
+from reviewcal_stan.cli.program import run
 from reviewcal_stan.models.own import recorded
 from reviewcal_stan.sampling import programs
 from reviewcal_stan.support import bundled

@@ -10,7 +10,7 @@ import pytest
 from helpers import uneven_reviews
 
 import reviewcal_stan as rc
-from reviewcal_stan.cli import run
+from reviewcal_stan.cli.program import run
 
 KINDS = Path(__file__).with_name("kinds")
 ASIDE = ("expected.csv", "flags", "must", "groups.json", "english-twin.csv")

@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 from reviewcal_stan import InputError, read_reviews
-from reviewcal_stan.cli import run
+from reviewcal_stan.cli.program import run
 
 PAIRS = ["1,Kim,4,Lou,5", "2,Lou,2,Ned,3", "3,Ned,1,Kim,2"]
 SCORES = [

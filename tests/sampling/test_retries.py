@@ -19,6 +19,17 @@ def test_the_number_of_cores_changes_nothing(uneven, method, module, monkeypatch
     np.testing.assert_array_equal(*draws)
 
 
+@pytest.mark.parametrize("model", ["within", "ordinal"])
+def test_threads_give_what_processes_give(uneven, model, monkeypatch):
+    monkeypatch.setattr(gibbs, "REVIEWS_FOR_THREADS", 0)
+    monkeypatch.setattr(gibbs, "cores", lambda: 2)
+    by_default = quiet_fit(uneven, model=model, draws=20).draws["quality"]
+    monkeypatch.setattr(gibbs.forks, "CAN_FORK", False)
+    np.testing.assert_array_equal(
+        quiet_fit(uneven, model=model, draws=20).draws["quality"], by_default
+    )
+
+
 def test_nuts_falls_back_to_full_adaptation(uneven, monkeypatch):
     real_sample = nuts.sample
 

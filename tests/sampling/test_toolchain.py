@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 
 import pytest
+from helpers import quiet_fit
 
 import reviewcal_stan as rc
 from reviewcal_stan.fitting.inference import choose_method
@@ -31,9 +32,12 @@ class TestWithoutCmdStan:
     def test_auto_falls_back_to_gibbs_and_an_explicit_method_never_does(self, uneven):
         with pytest.warns(UserWarning, match="Gibbs sampling ran in place of NUTS.*OFFLINE"):
             assert rc.fit(uneven, model="bpb").summary()["method"] == "gibbs"
-        for options in ({"method": "nuts"}, {"method": "map"}, {"model": "ordinal"}):
+        for options in ({"method": "nuts"}, {"method": "map"}):
             with pytest.raises(rc.ToolchainError, match="reviewcal doctor --prepare"):
                 rc.fit(uneven, **options)
+
+    def test_ordinal_needs_no_cmdstan(self, uneven):
+        assert quiet_fit(uneven, model="ordinal", method="auto", draws=20).draws["quality"].size
 
     def test_an_old_cmdstan_is_refused_if_named_and_otherwise_passed_over(
         self, tmp_path, monkeypatch
@@ -83,13 +87,14 @@ class TestWithoutCmdStan:
 @pytest.mark.parametrize(
     ("model", "reviews", "expected"),
     [
-        ("bpb", 10_000, "nuts"),
-        ("bpb", 10_001, "gibbs"),
-        ("ordinal", 10**6, "nuts"),
+        ("bpb", 1000, "nuts"),
+        ("bpb", 1001, "gibbs"),
+        ("ordinal", 500, "nuts"),
+        ("ordinal", 501, "gibbs"),
         ("mean", 9, "closed-form"),
     ],
 )
-def test_auto_chooses_by_size_among_the_models_methods(model, reviews, expected):
+def test_auto_chooses_by_cost_among_the_models_methods(model, reviews, expected):
     assert choose_method(MODELS[model], "auto", reviews) == (expected, [])
 
 

@@ -11,7 +11,9 @@ from ...sampling import gibbs
 from ...sampling.draws import (
     Block,
     Draws,
+    averaged,
     blocks,
+    computed,
     gather,
     mean_over_draws,
     shape_of,
@@ -20,7 +22,6 @@ from ...sampling.draws import (
 )
 from ...sampling.optimiser import optimise
 from ...support import BoolArray, FloatArray
-from ...support.workers import cores, thread_map
 from ..base import BoundBayesian, Estimates
 from .declaration import GaussianModel
 from .prediction import NormalPrediction
@@ -162,7 +163,7 @@ class BoundGaussian(BoundBayesian):
         if "quality" not in draws:
             draws |= gather(draws, map(draw_quality, blocks(draws, len(self.raw))), self.storage)
         if "noise_sd" not in draws:
-            draws |= gather(draws, map(noise_sd, blocks(draws, len(self.raw))))
+            draws |= computed(noise_sd, draws, len(self.raw))
         # Where the model has no such parameter, the spread of the drawn values stands for it.
         for name, item in (("paper_sd", "quality"), ("bias_sd", "bias")):
             if name not in draws:
@@ -171,28 +172,19 @@ class BoundGaussian(BoundBayesian):
 
     def estimates(self, draws: Draws) -> Estimates:
         """Quality is the average of its exact conditional mean: steadier than that of its draws."""
-        raw, (chains, count) = self.raw, shape_of(draws)
+        raw = self.raw
 
-        def sums(chain: int) -> list[FloatArray]:
-            quality, weighted = np.zeros((2, raw.n_papers))
-            weight, noise = np.zeros(len(raw)), np.zeros(raw.n_reviewers)
-            own = {name: v[chain, None] for name, v in draws.items() if name != "quality"}
-            for block in blocks(own, len(raw)):
-                precision, calibrated = self._evidence(block)
-                prior_mean, prior_precision = self._prior_for_user(block)
-                total = raw.by_paper(precision)
-                mean = raw.by_paper(precision * calibrated) / total
-                kept = total / (total + prior_precision)
-                quality += (prior_mean + (mean - prior_mean) * kept).sum(axis=0)
-                weighted += mean.sum(axis=0)
-                weight += (precision / total.take(raw.paper, axis=1)).sum(axis=0)
-                noise += np.sqrt(raw.reviewer_mean(1 / precision)).sum(axis=0)
-            return [quality, weighted, weight, noise]
+        def of_each(block: Block) -> list[FloatArray]:
+            precision, calibrated = self._evidence(block)
+            prior_mean, prior_precision = self._prior_for_user(block)
+            total = raw.by_paper(precision)
+            mean = raw.by_paper(precision * calibrated) / total
+            quality = prior_mean + (mean - prior_mean) * (total / (total + prior_precision))
+            weight = precision / total.take(raw.paper, axis=1)
+            return [quality, mean, weight, np.sqrt(raw.reviewer_mean(1 / precision))]
 
-        by_chain = thread_map(sums, range(chains), threads=cores())
-        return Estimates(
-            *(np.sum(each, axis=0) / (chains * count) for each in zip(*by_chain, strict=True))
-        )
+        others = {name: values for name, values in draws.items() if name != "quality"}
+        return Estimates(*averaged(of_each, others, len(raw)))
 
     def share_kept(self, draws: Draws) -> FloatArray:
         def kept(block: Block) -> FloatArray:

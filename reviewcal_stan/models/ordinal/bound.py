@@ -16,8 +16,9 @@ from ...sampling import gibbs
 from ...sampling.draws import (
     Block,
     Draws,
+    averaged,
     blocks,
-    gather,
+    computed,
     mean_over_draws,
     shape_of,
     spread,
@@ -92,9 +93,10 @@ class BoundOrdinal(BoundBayesian):
         return CellPrediction(block, self.cells, cell, centre, self._noise(block, reviews))
 
     def _noise(self, block: Block, reviews: Design) -> FloatArray:
-        relative = reviews.confidence / self.raw.median_confidence
+        levels, level = reviews.confidence_levels
         power = block.get("confidence_power", 0.0)
-        return block["latent_noise"][:, reviews.reviewer] * relative ** (-power / 2)
+        factor = (levels / self.raw.median_confidence) ** (-power / 2)
+        return block["latent_noise"].take(reviews.reviewer, axis=1) * factor.take(level, axis=-1)
 
     def _on_lattice(
         self, block: Block, reviews: Design
@@ -117,10 +119,11 @@ class BoundOrdinal(BoundBayesian):
 
         def redraw(block: Block) -> Block:
             points, log_posterior, _ = self._on_lattice(block, reviews)
-            return {"redrawn": _choose(points, softmax(log_posterior, axis=0), rng)}
+            return {"redrawn": _choose(points, softmax(log_posterior, axis=0), block["uniform"])}
 
-        parts = map(redraw, blocks(theirs, len(reviews) * len(LATTICE)))
-        draws["latent_quality"][..., suspect] = gather(theirs, parts)["redrawn"]
+        theirs["uniform"] = rng.random(theirs["latent_quality"].shape)
+        redrawn = computed(redraw, theirs, len(reviews) * len(LATTICE))["redrawn"]
+        draws["latent_quality"][..., suspect] = redrawn
 
     def _outlier_probability(self, draws: Draws) -> FloatArray:
         parts = (self.predict(block, self.raw) for block in blocks(draws, len(self.raw)))
@@ -147,7 +150,7 @@ class BoundOrdinal(BoundBayesian):
                 "noise_sd": slope[:, 0] * noise,
             }
 
-        draws |= gather(draws, map(in_points, blocks(draws, len(self.raw))), self.storage)
+        draws |= computed(in_points, draws, len(self.raw), self.storage)
         return draws | {"paper_sd": spread(draws["quality"])}
 
     def notes(self, draws: Draws) -> list[str]:
@@ -163,19 +166,19 @@ class BoundOrdinal(BoundBayesian):
 
     def estimates(self, draws: Draws) -> Estimates:
         """A review's weight is its precision, times the chance that it is no outlier."""
-        raw, count = self.raw, np.prod(shape_of(draws))
-        (weight, outlier), noise = np.zeros((2, len(raw))), np.zeros(raw.n_reviewers)
-        for block in blocks(draws, len(raw)):
+        raw = self.raw
+
+        def of_each(block: Block) -> list[FloatArray]:
             prediction = self.predict(block, raw)
-            unrelated = prediction.outlier_probability()
-            outlier += unrelated.sum(axis=0)
-            weight += (np.maximum(1 - unrelated, 1e-9) / prediction.noise**2).sum(axis=0)
-            latent = np.sqrt(raw.reviewer_mean(prediction.noise**2))
-            noise += (self._points_per_latent_unit(block) * latent).sum(axis=0)
+            unrelated, variance = prediction.outlier_probability(), prediction.noise**2
+            noise = self._points_per_latent_unit(block) * np.sqrt(raw.reviewer_mean(variance))
+            return [np.maximum(1 - unrelated, 1e-9) / variance, unrelated, noise]
+
+        weight, outlier, noise = averaged(of_each, draws, len(raw))
         weight /= raw.by_paper(weight)[raw.paper]
         quality, bias = (draws[n].mean(axis=(0, 1), dtype=float) for n in ("quality", "bias"))
         weighted = raw.by_paper(weight * (raw.score - bias[raw.reviewer]))
-        return Estimates(quality, weighted, weight, noise / count, outlier / count)
+        return Estimates(quality, weighted, weight, noise, outlier)
 
     def leave_one_out(self, block: Block, rng: np.random.Generator) -> CellPrediction:
         raw = self.raw
@@ -184,7 +187,7 @@ class BoundOrdinal(BoundBayesian):
         total = given_others.sum(axis=0)
         prediction = self.predict(block, raw)
         prediction.integrated = 1 / total
-        quality = _choose(points[..., raw.paper], given_others / total, rng)
+        quality = _choose(points[..., raw.paper], given_others / total, rng.random(total.shape))
         prediction.centre = quality + block["latent_bias"][:, raw.reviewer]
         return prediction
 
@@ -203,7 +206,7 @@ class BoundOrdinal(BoundBayesian):
         return block, self.predict(block, raw).sample(rng)[0]
 
 
-def _choose(points: FloatArray, probability: FloatArray, rng: np.random.Generator) -> FloatArray:
+def _choose(points: FloatArray, probability: FloatArray, uniform: FloatArray) -> FloatArray:
     """One of the points along the first axis, with these probabilities."""
-    index = (np.cumsum(probability, axis=0)[:-1] < rng.random(points.shape[1:])).sum(axis=0)
+    index = (np.cumsum(probability, axis=0)[:-1] < uniform).sum(axis=0)
     return np.take_along_axis(points, index[None], axis=0)[0]

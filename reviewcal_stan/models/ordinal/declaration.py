@@ -38,6 +38,7 @@ ORDINAL = Model(
         Parameter("latent_noise", Units.NONE, dimension="reviewer"),
     ),
     optional=(CONFIDENCE_POWER.name,),
+    cost=2,
     ranked_by="latent_quality",
     reading=read_outlier_rate,
 )

@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...support import InputError
+from ...support import InputError, as_path
 from . import limits, workbooks
 from .grid import Sheet, Table, as_text, key, listing, quoted
 from .records import parse_json, plain_sheets
@@ -95,9 +95,8 @@ def open_document(
         return Document("The DataFrame", [_frame_sheet(source)])
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"Cannot read a {type(source).__name__}. Give a path or a DataFrame.")
-    path = Path(source)
+    path = as_path(source)
     try:
-        path = path.expanduser()
         if path.is_dir():
             raise InputError(f"{path} is a folder. Name the file in it that holds the reviews.")
         with path.open("rb") as file:
@@ -106,7 +105,7 @@ def open_document(
             data = b"".join(islice(iter(lambda: file.read(_BLOCK), b""), most))
     except InputError:
         raise
-    except (OSError, RuntimeError, ValueError) as error:
+    except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(
             f"Cannot read {path}: {cause}. Check the path, and that no program has it locked."

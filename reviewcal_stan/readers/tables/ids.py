@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ...support import BoolArray, InputError, IntArray
+from ...support import BoolArray, InputError, IntArray, from_cell
 from .grid import TextArray, quoted, trim
 
 _ADDRESS = re.compile(r"[^@<>,;]+@[^@<>,;.]+\.[^@<>,;]+")
@@ -62,7 +62,8 @@ class Ids:
 
 
 def tidy_id(text: str) -> str:
-    return text.strip() if text.isascii() else unicodedata.normalize("NFC", trim(text))
+    text = text.strip() if text.isascii() else unicodedata.normalize("NFC", trim(text))
+    return from_cell(text).strip() if text[:1] == "'" else text
 
 
 def id_pattern(label: str) -> str:

@@ -1,0 +1,19 @@
+"""Whichever release of ours Python finds. As for the peers, imports and compiling are not timed.
+
+Arguments: the model, the reviews, a seed, the method, and the .npz file to write.
+"""
+
+import sys
+import warnings
+
+import numpy as np
+
+import reviewcal_stan as rc
+
+model, source, seed, method, out = sys.argv[1:]
+warnings.simplefilter("ignore")
+rc.fit(rc.example(), model=model, method=method, draws=20, progress=False)
+fit = rc.fit(rc.read_reviews(source), model=model, method=method, seed=int(seed), progress=False)
+posterior = fit.idata["posterior"].to_dataset()
+draws = {n: v.to_numpy() for n, v in posterior.items() if n == "quality" or v.ndim == 2}
+np.savez(out, seconds=fit.summary()["sampling_seconds"], **draws)

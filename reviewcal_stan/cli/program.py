@@ -1,0 +1,86 @@
+"""The commands, and what their failures become.
+
+Exit status: 0 done, 2 bad input or usage, 3 written but not converged, 1 anything else.
+"""
+
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+
+import click
+
+from ..support import ConvergenceWarning, InputError, ToolchainError, as_command, fileset
+
+SUMMARIES = {
+    "fit": "Calibrate reviews, and rank the papers.",
+    "decide": "Apply another cut to a saved fit.",
+    "explain": "Say how one paper fared, naming no reviewer.",
+    "compare": "Score models on held-out reviews.",
+    "read": "Show what is read from a file.",
+    "simulate": "Simulate a conference.",
+    "doctor": "Check CmdStan, or prepare it for offline use.",
+}
+
+
+class Commands(click.Group):
+    """Imports only the command that is asked for."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(SUMMARIES)
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        return getattr(import_module(f".{name}", __package__), name) if name in SUMMARIES else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(SUMMARIES.items()))
+
+
+@click.group(
+    cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
+@click.version_option(package_name="reviewcal_stan")
+def commands() -> None:
+    """Calibrated qualities and acceptance probabilities from review scores."""
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Run one command, and turn what can go wrong into a message and an exit status."""
+    fileset.replaced.clear()
+    try:
+        with warnings.catch_warnings():
+            for category in (UserWarning, ConvergenceWarning):  # each command prints these itself
+                warnings.filterwarnings("ignore", category=category, module="reviewcal_stan")
+            return commands.main(arguments, "reviewcal", standalone_mode=False) or 0
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except InputError as error:
+        from ..readers.mending import Mendable
+
+        if isinstance(error, Mendable):
+            typed = sys.argv[1:] if arguments is None else arguments
+            return _fail(f"{error.doubts}\n  {as_command([*typed, *error.flags])}", 2)
+        return _fail(str(error), 2)
+    except ToolchainError as error:
+        return _fail(str(error), 1)
+    except click.Abort as error:
+        error.add_note(_results())
+        raise
+    except OSError as error:
+        where = f": {error.filename}" if error.filename else ""
+        return _fail(f"{error.strerror or error}{where}. {_results()}", 1)
+    except MemoryError:
+        return _fail(f"Out of memory. Try fewer --draws. {_results()}", 1)
+
+
+def _results() -> str:
+    if fileset.replaced:
+        return f"The new results were already written to {fileset.replaced[-1]}."
+    return "Any earlier results are intact."
+
+
+def _fail(message: str, status: int) -> int:
+    click.echo(f"Error: {message}", err=True)
+    return status

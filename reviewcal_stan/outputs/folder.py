@@ -1,0 +1,122 @@
+"""The results folder: which of its files are ours to replace, and keeping those that were changed.
+
+A hidden ledger holds the hash of each file as we wrote it.
+"""
+
+import hashlib
+import json
+import os
+from collections.abc import Callable, Iterable, Mapping
+from itertools import count
+from pathlib import Path
+
+from ..posterior import storage
+from ..support import InputError
+from ..support.fileset import Writer, move_in, require_writable, staged
+
+LEDGER = ".reviewcal.json"
+TAGS, COMPARISON = "hotcrp-tags.csv", "compare.csv"
+# A word near the start of each text file, by which we know one that no ledger lists.
+MARKS = {
+    "papers.csv": b"quality_sd",
+    "summary.json": b'"n_reviewers"',
+    "decision.json": b'"places_by_track"',
+    "report.html": b'name="generator" content="reviewcal"',
+    "reviewers.csv": b"bias_sd",
+    "calibrated-reviews.csv": b"calibrated_score",
+    TAGS: b"~~reviewcal_p",
+    COMPARISON: b"npll_mass_test",
+}
+EDITED, UNLISTED = "edited-", "maybe-edited-"
+
+
+def digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _ledger(folder: Path) -> dict[str, str]:
+    try:
+        return dict(json.loads((folder / LEDGER).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
+def _began_as_ours(path: Path, ledger: Mapping[str, str]) -> bool:
+    if not path.is_file():
+        return False
+    if path.name == storage.FILE:
+        return storage.is_saved_fit(path)
+    with path.open("rb") as file:
+        start = file.read(1000 if path.name in MARKS else 20_000)
+    return path.name in ledger or MARKS.get(path.name, b"This is a personal copy") in start
+
+
+def require_room(folder: Path, names: Iterable[str], inputs: Iterable[Path] = ()) -> None:
+    """Check that these files can be written there, in place of no reviews and no stranger."""
+    require_writable(folder)
+    ledger, sources = _ledger(folder), [source for source in inputs if source.exists()]
+    for path in filter(Path.exists, (folder / name for name in names)):
+        if any(map(path.samefile, sources)):
+            raise InputError(f"{path} is an input, and would be replaced. Choose another --out.")
+        if not _began_as_ours(path, ledger):
+            raise InputError(
+                f"{path} was not written by reviewcal, and would be replaced. "
+                "Move it, or choose another --out."
+            )
+
+
+def fit_stamp(folder: Path) -> object:
+    """Changes whenever the folder's fit is replaced."""
+    try:
+        status = (folder / storage.FILE).stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+def publish(
+    folder: Path,
+    writers: Mapping[str, Writer],
+    optional: Iterable[str] = (),
+    check: Callable[[], object] = lambda: None,
+) -> dict[str, Path]:
+    """Write these files as one set, and remove others of ours that match an `optional` pattern.
+
+    `check` runs once no other run can write. Returns where each changed file was kept.
+    """
+    with staged(folder, writers) as new:
+        check()
+        ledger = _ledger(folder)
+        others = (path for pattern in optional for path in folder.glob(pattern))
+        stale = [p.name for p in others if p.name not in writers and _began_as_ours(p, ledger)]
+        fresh = {name: digest(new / name) for name in writers if name != storage.FILE}
+        kept = {
+            name: _free_name(folder, (EDITED if name in ledger else UNLISTED) + name)
+            for name in (*fresh, *stale)
+            if (folder / name).is_file()
+            and digest(folder / name) not in (ledger.get(name), fresh.get(name))
+        }
+        ledger = {name: old for name, old in ledger.items() if name not in stale} | fresh
+        (new / LEDGER).write_text(json.dumps(ledger, indent=2, sort_keys=True))
+        move_in(new, stale, kept)
+    return {name: folder / other for name, other in kept.items()}
+
+
+def _free_name(folder: Path, name: str) -> str:
+    stem, _, suffix = name.rpartition(".")
+    names = (f"{stem}-{number}.{suffix}" if number > 1 else name for number in count(1))
+    return next(each for each in names if not os.path.lexists(folder / each))
+
+
+def told(kept: Mapping[str, Path]) -> list[str]:
+    """What to say of the files that were kept."""
+    unlisted = [path.name for path in kept.values() if path.name.startswith(UNLISTED)]
+    return [
+        f"{name} had been changed, so that version is kept as {path}."
+        for name, path in kept.items()
+        if path.name not in unlisted
+    ] + [
+        "The folder had no record of whether its files had been changed, so they are kept as "
+        f"{', '.join(unlisted)}. Delete those that you do not need."
+    ] * bool(unlisted)
