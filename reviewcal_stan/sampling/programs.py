@@ -11,6 +11,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -21,7 +22,7 @@ import numpy as np
 from ..support import FloatArray, InputError, ToolchainError, bundled
 from ..support.progress import say
 from ..support.workers import cores, scratch_folder, stop_processes, thread_map
-from . import toolchain
+from . import hosts, toolchain
 from .draws import Draws
 from .toolchain import CmdStan
 
@@ -49,7 +50,7 @@ def executable_of(source: Path, cmdstan: CmdStan) -> Path:
     key = hashlib.sha256(f"{COMPILE} {cmdstan}".encode(errors="replace"))
     for path in (source, *sorted((FAST / "functions").glob("*.stan"))):
         key.update(path.read_bytes())
-    name = f"{source.stem}-{key.hexdigest()[:16]}{'.exe' if toolchain.WINDOWS else ''}"
+    name = f"{source.stem}-{key.hexdigest()[:16]}{'.exe' if hosts.WINDOWS else ''}"
     return toolchain.cache_folder() / "models" / name
 
 
@@ -58,7 +59,7 @@ def compile_all(sources: Sequence[Path]) -> list[Path]:
     cmdstan = toolchain.require()
     executables = [executable_of(source, cmdstan) for source in sources]
     if missing := [s for s, exe in zip(sources, executables, strict=True) if not exe.exists()]:
-        with scratch_folder() as folder:
+        with scratch_folder(_place_to_compile()) as folder:
             shutil.copytree(FAST / "functions", folder / "functions", copy_function=shutil.copyfile)
             (folder / "functions").chmod(0o700)  # the package may be read-only
             thread_map(
@@ -68,6 +69,19 @@ def compile_all(sources: Sequence[Path]) -> list[Path]:
                 stop=lambda: stop_processes(folder),
             )
     return executables
+
+
+def _place_to_compile() -> Path | None:
+    """None for the temporary folder, unless make could not work there."""
+    if hosts.suits_make(Path(tempfile.gettempdir())):
+        return None
+    if not hosts.suits_make(toolchain.cache_folder()):
+        raise ToolchainError(
+            f"Models cannot be compiled in {tempfile.gettempdir()} or the cache, because make "
+            "fails on spaces and some punctuation. Set REVIEWCAL_CACHE to a folder without them."
+        )
+    with toolchain.cache_lock("programs", "copying a program"):  # makes the cache, or says why not
+        return toolchain.cache_folder()
 
 
 @contextlib.contextmanager
@@ -158,16 +172,13 @@ def _compile(source: Path, cmdstan: CmdStan, folder: Path) -> None:
     with toolchain.cache_lock(source.stem, f"compiling {source.name}"):
         if executable.exists():
             return
-        if toolchain.UNSAFE_FOR_MAKE.search(str(folder)) and not toolchain.WINDOWS:
-            raise ToolchainError(
-                f"Models cannot be compiled in {folder.parent}, because make fails on spaces and "
-                "some punctuation in a path. Set TMPDIR to a folder without them."
-            )
+        variables = cmdstan.variables() | hosts.sdk_variables()
+        variables |= dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(folder))
         say(f"Compiling {source.name}. This happens once, and takes up to a minute.")
         copy = Path(shutil.copyfile(source, folder / f"{executable.stem}.stan"))
         done = subprocess.run(
             [sys.executable, "-c", COMPILE, str(copy)],
-            env={**os.environ, **cmdstan.variables(), "TMPDIR": str(folder)},
+            env=os.environ | variables,
             cwd=folder,
             stdin=subprocess.DEVNULL,
             capture_output=True,

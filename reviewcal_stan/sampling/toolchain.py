@@ -14,17 +14,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from threading import Thread
 
-import platformdirs
 from filelock import FileLock, Timeout
 
 from ..support import ToolchainError, as_path
 from ..support.progress import say
+from . import hosts
 
 OLDEST = (2, 37)
 CHANNEL = "conda-forge"
 SECONDS_TO_REACH_CHANNEL = 60
-WINDOWS = sys.platform == "win32"
-UNSAFE_FOR_MAKE = re.compile(r"""[\s#$%&'"()*;<>?|=,]""")
 
 
 @dataclass(frozen=True)
@@ -50,19 +48,8 @@ class CmdStan:
 
     def variables(self) -> dict[str, str]:
         """What must be in the environment; a conda build needs its own compiler and make."""
-        variables = {"CMDSTAN": str(self.path)}
-        tools = self.path.parent
-        if not any((parent / "conda-meta").is_dir() for parent in list(tools.parents)[:2]):
-            return variables
-        folders = [tools, tools.parent / "mingw-w64" / "bin"] if WINDOWS else [tools]
-        variables["PATH"] = os.pathsep.join([*map(str, folders), os.environ.get("PATH", "")])
-        for pattern in ("*-conda-*-g++", "*-apple-darwin*-clang++", "*-w64-mingw32-g++.exe"):
-            if compilers := sorted(tools.glob(pattern)):
-                variables["CXX"] = compilers[0].name
-                break
-        if WINDOWS and (tools / "make.exe").exists():
-            variables["MAKE"] = "make"
-        return variables
+        prefix = next((p for p in self.path.parents[1:3] if (p / "conda-meta").is_dir()), None)
+        return {"CMDSTAN": str(self.path), **(hosts.conda_variables(prefix) if prefix else {})}
 
     @contextlib.contextmanager
     def activated(self) -> Iterator[None]:
@@ -84,7 +71,7 @@ def cache_folder() -> Path:
     chosen = os.environ.get("REVIEWCAL_CACHE")
     if chosen:
         return as_path(chosen).absolute()
-    return platformdirs.user_cache_path("reviewcal", appauthor=False)
+    return hosts.default_cache()
 
 
 def offline() -> bool:
@@ -144,11 +131,12 @@ def require() -> CmdStan:
             f"No CmdStan {OLDEST[0]}.{OLDEST[1]} or newer was found, and REVIEWCAL_OFFLINE forbids "
             "the download. Run `reviewcal doctor --prepare` once without it, or set CMDSTAN."
         )
-    if UNSAFE_FOR_MAKE.search(str(_own_prefix())):
+    if not hosts.suits_make(_own_prefix()):
         raise ToolchainError(
             f"CmdStan cannot be installed in {cache_folder()}, because make fails on spaces and "
             "some punctuation in a path. Set REVIEWCAL_CACHE to a folder without them."
         )
+    hosts.sdk_variables()  # fails now, and not after the download
     with cache_lock("toolchain", "installing CmdStan"):
         return find() or _install()
 
@@ -162,7 +150,7 @@ def _complete_marker() -> Path:
 
 
 def _in_prefix(prefix: Path) -> CmdStan | None:
-    return CmdStan.at(prefix / ("Library/bin/cmdstan" if WINDOWS else "bin/cmdstan"))
+    return CmdStan.at(hosts.conda_tools(prefix) / "cmdstan")
 
 
 def _install() -> CmdStan:

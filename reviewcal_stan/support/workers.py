@@ -29,9 +29,10 @@ def cores() -> int:
 
 
 @contextlib.contextmanager
-def scratch_folder() -> Iterator[Path]:
+def scratch_folder(inside: Path | None = None) -> Iterator[Path]:
     """An owner-only folder. On any exit it goes, with each child process that was given it."""
-    with tempfile.TemporaryDirectory(prefix="reviewcal-", dir=_parent_scratch.get()) as name:
+    inside = inside or _parent_scratch.get()
+    with tempfile.TemporaryDirectory(prefix="reviewcal-", dir=inside) as name:
         try:
             yield Path(name)
         finally:

@@ -21,7 +21,8 @@ def earlier(example_fit, tmp_path, monkeypatch):
     """Earlier results, and a check that they and the temporary folder are untouched."""
     (tmp_path / "tmp").mkdir()
     monkeypatch.setenv("TMPDIR", str(tmp_path / "tmp"))
-    before = {path: path.read_bytes() for path in example_fit.export(tmp_path / "out", accept=9)}
+    example_fit.export(tmp_path / "out", accept=9)
+    before = {path: path.read_bytes() for path in (tmp_path / "out").iterdir()}
     yield tmp_path / "out"
     assert {path: path.read_bytes() for path in (tmp_path / "out").iterdir()} == before
     assert not [path for path in (tmp_path / "tmp").rglob("*") if path.is_file()]
@@ -86,7 +87,7 @@ def test_a_full_disk_leaves_the_earlier_results(earlier):
 def pressing_ctrl_c(prelude, *arguments):
     """Run the command after some code that arranges for `press()` to be called."""
     code = (
-        "import os, pathlib, runpy, shutil, signal, sys\n"
+        "import os, pathlib, re, runpy, shutil, signal, sys\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "def press(): signal.raise_signal(signal.SIGINT)\n"
         f"{textwrap.dedent(prelude)}\n"
@@ -123,7 +124,7 @@ def test_ctrl_c_again_and_again_leaves_no_folder(earlier):
     prelude = """
         pressed = []
         def at_every_step(event, arguments):
-            if event == "open" and ".reviewcal-" in str(arguments[0]) and ".json" in str(arguments[0]):
+            if event == "open" and re.search("reviewcal-.*summary.json", str(arguments[0])):
                 pressed.append(event)
             if pressed and event in ("open", "os.remove", "os.rmdir", "shutil.rmtree"):
                 press()

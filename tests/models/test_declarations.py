@@ -37,7 +37,7 @@ def test_a_users_prior_reaches_the_sampler_and_the_summary(uneven, method):
         ({"model": "bbp"}, "Choose one of: within, hierarchical"),
         ({"model": "bpb+"}, "needs each review's confidence"),
         ({"model": "mean", "method": "nuts"}, 'does not support the method "nuts"'),
-        ({"model": "ordinal", "method": "gibbs"}, "Use nuts"),
+        ({"model": "ordinal", "method": "map"}, "Use nuts or gibbs"),
         ({"prior": {"sigma": (0, 1)}}, "It has: quality_mean, paper_sd"),
         ({"prior": {"bias_sd": (0, -1)}}, "sd above 0"),
         ({"prior": {"bias_sd": "0,x"}}, "bias_sd=MEAN,SD"),

@@ -77,9 +77,10 @@ def test_log_lik_integrates_the_paper_out(fit):
     assert ours == pytest.approx(np.log(whole / others), abs=0.02)
 
 
+@pytest.mark.parametrize("fit", ["gibbs"], indirect=True)
 def test_a_reversed_scale_gives_the_same_probabilities(fit, table):
     mirrored = rc.read_reviews(table.assign(score=11 - table["score"]), lower_is_better=True)
-    other = quiet_fit(mirrored, model="ordinal")
+    other = quiet_fit(mirrored, model="ordinal", method="nuts")
     ours, theirs = (each.papers(20).set_index("paper").sort_index() for each in (fit, other))
     np.testing.assert_allclose(theirs["p_accept"], ours["p_accept"], atol=0.06)
     np.testing.assert_allclose(11 - theirs["quality"], ours["quality"], atol=0.4)

@@ -11,7 +11,7 @@ from helpers import quiet_fit
 import reviewcal_stan as rc
 from reviewcal_stan.fitting.inference import choose_method
 from reviewcal_stan.models import MODELS
-from reviewcal_stan.sampling import programs, toolchain
+from reviewcal_stan.sampling import hosts, programs, toolchain
 from reviewcal_stan.support.workers import thread_map
 
 
@@ -52,11 +52,11 @@ class TestWithoutCmdStan:
             toolchain.find()
 
     def test_the_running_conda_prefix_is_used_without_activation(self, tmp_path):
-        inside = "Library/bin/cmdstan" if toolchain.WINDOWS else "bin/cmdstan"
+        inside = "Library/bin/cmdstan" if hosts.WINDOWS else "bin/cmdstan"
         assert fake_cmdstan(tmp_path / "python" / inside, "2.37.0") == toolchain.find().path
 
     def test_a_half_finished_download_is_started_again(self, tmp_path, monkeypatch, capsys):
-        inside = "Library/bin/cmdstan" if toolchain.WINDOWS else "bin/cmdstan"
+        inside = "Library/bin/cmdstan" if hosts.WINDOWS else "bin/cmdstan"
         fake_cmdstan(tmp_path / "cache/toolchain" / inside, "2.38.0")
         assert toolchain.find() is None
 
