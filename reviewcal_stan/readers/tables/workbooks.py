@@ -10,7 +10,6 @@ from xml.etree.ElementTree import Element, ParseError
 
 import xlrd
 from defusedxml import DefusedXmlException, ElementTree
-from python_calamine import CalamineWorkbook, SheetTypeEnum
 
 from ...support import InputError
 from .grid import MERGED, Sheet, quoted
@@ -30,6 +29,8 @@ def is_workbook(members: dict[str, bytes]) -> bool:
 
 def read_zipped(members: dict[str, bytes], where: str) -> list[Sheet]:
     """xlsx or ods, from the unpacked members."""
+    from python_calamine import CalamineWorkbook, SheetTypeEnum  # no other file needs it to load
+
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, data in members.items():
