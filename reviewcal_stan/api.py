@@ -23,7 +23,7 @@ from .fitting.history import History
 from .fitting.outside import posterior_from
 from .models import DEFAULT, model_named
 from .models.base import PriorNumbers
-from .outputs.files import Extras, export
+from .outputs.files import Extras, describes_another, export, paths_among
 from .outputs.folder import told
 from .outputs.sentences import spreads
 from .posterior import Posterior, storage
@@ -178,7 +178,8 @@ class Fit(Posterior):
         hidden, cautions = hidden_from(conflicts, for_, agenda.cut.papers.index)
         for caution in cautions:
             warnings.warn(caution, stacklevel=2)
-        written, kept = export(agenda, as_path(out), Extras(hotcrp_tags, hidden))
+        extras = Extras(hotcrp_tags, hidden, paths_among(details, conflicts))
+        written, kept = export(agenda, as_path(out), extras)
         for sentence in told(kept):
             warnings.warn(sentence, stacklevel=2)
         return written
@@ -277,6 +278,11 @@ class Fit(Posterior):
         if not path.parent.is_dir():
             raise InputError(f"Cannot save to {path}: make the folder {path.parent} first.")
         replace_files(path.parent, {path.name: partial(storage.write, self.idata)})
+        if path.name == storage.FILE and describes_another(path.parent, self):
+            caution = (
+                f"The other files in {path.parent} describe another fit. `export` renews them."
+            )
+            warnings.warn(caution, stacklevel=2)
 
     def __repr__(self) -> str:
         summary = self.summary()
@@ -315,7 +321,8 @@ def fit(
         "within", "hierarchical", "uncalibrated", "ordinal", "bpb", "bpb+", "bpb++simple", "bpb++",
         "bpb+e", "jensen", "platt-burges", "mean-field" or "mean"; or your own .stan file.
     method : {"auto", "nuts", "gibbs", "map", "closed-form"}
-        "auto" is NUTS up to 1,000 reviews, and Gibbs beyond that or when no CmdStan can be had.
+        "auto" is NUTS up to 1,000 reviews (500 under "ordinal"), and Gibbs beyond that or when no
+        CmdStan can be had.
     seed : int
         The same seed gives the same draws.
     draws : int, optional

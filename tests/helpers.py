@@ -1,5 +1,7 @@
 """Small conferences, and calculations that owe nothing to the package's own."""
 
+import os
+import shlex
 import warnings
 
 import numpy as np
@@ -90,3 +92,12 @@ def assert_agree(first, second, places, also=()):
     z = discrepancies(first, second, places, also)
     assert np.abs(z).max() < 5
     assert np.sqrt(np.mean(z**2)) < 1.6
+
+
+def words_of(line):
+    """A printed command, split as this system's shell would."""
+    lexer = shlex.shlex(line, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if os.name == "nt":
+        lexer.quotes, lexer.escape = '"', ""
+    return list(lexer)

@@ -45,10 +45,11 @@ def main() -> None:
     gc.set_threshold(100_000)  # imports make little garbage, and searching it slows them by a fifth
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and we need none
     # Buffered, since an unbuffered stream may write part of its text and report no error.
+    given = sys.stdout or open(os.devnull, "w")  # noqa: PTH123, SIM115
     sys.stdout = output = open(  # noqa: SIM115
-        sys.stdout.fileno(),
+        given.fileno(),
         "w",
-        encoding=sys.stdout.encoding,
+        encoding=given.encoding,
         errors="backslashreplace",  # for ids outside the terminal's encoding
         closefd=False,
     )

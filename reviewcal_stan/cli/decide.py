@@ -41,11 +41,11 @@ def decide(
             )
 
     fitted = load(file)
-    if resident.is_file() and not filecmp.cmp(resident, file):
+    if resident.is_file() and not (resident.samefile(file) or filecmp.cmp(resident, file, False)):
         raise InputError(
             f"{out} holds the results of another fit, {resident}. Choose another --out."
         )
     click.echo("\n".join(fitted.reviews.describe()), err=True)  # no names: it runs in meetings
     cut = Cut.of(fitted.reviews, options)
-    extras = extras_of(cut, hotcrp_tags, conflicts, for_)
+    extras = extras_of(cut, options, hotcrp_tags, conflicts, for_)
     return write_and_tell(Agenda(fitted, cut), out, extras, with_fit=False, check=require_same_fit)

@@ -53,10 +53,12 @@ extra_options = shared.together(
 )
 
 
-def extras_of(cut: Cut, hotcrp_tags: bool, conflicts: str | None, people: People) -> Extras:
+def extras_of(
+    cut: Cut, options: CutOptions, hotcrp_tags: bool, conflicts: str | None, people: People
+) -> Extras:
     hidden, cautions = hidden_from(conflicts, people, cut.papers.index)
     cut.warnings.extend(cautions)
-    return Extras(hotcrp_tags, hidden)
+    return Extras(hotcrp_tags, hidden, files.paths_among(options.details, conflicts))
 
 
 def write_and_tell(

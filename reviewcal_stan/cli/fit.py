@@ -84,8 +84,8 @@ def fit(
     cut = Cut.of(reviews, options)
     if hotcrp_tags:
         require_hotcrp_ids(reviews)
-    extras = extras_of(cut, hotcrp_tags, conflicts, for_)
-    inputs = [*file, *(path for path in history if not storage.is_saved_fit(path))]
+    extras = extras_of(cut, options, hotcrp_tags, conflicts, for_)
+    inputs = [*file, *extras.inputs, *(path for path in history if not storage.is_saved_fit(path))]
     require_room(out, [*files.ALWAYS, storage.FILE, *[TAGS] * hotcrp_tags], inputs)
     settings = FitOptions(declared, method, seed, priors, Effort(chains, draws, progress=True))
     agenda = Agenda(posterior_of(reviews, settings), cut)

@@ -1,11 +1,11 @@
 """What an earlier run into the same folder had, and this one leaves out."""
 
 import json
-import shlex
 from pathlib import Path
 from typing import Any
 
 from ..decisions.agenda import Agenda
+from ..support import as_word
 
 
 def dropped(agenda: Agenda, earlier: Path) -> list[str]:
@@ -23,7 +23,7 @@ def _compared(before: dict[str, Any], now: dict[str, Any]) -> list[str]:
         cautions.append(
             f"The last run had {accepted:,} papers recorded as accepted and {rejected:,} as "
             "rejected. This one forgets them. To keep them, repeat --decided "
-            f"{shlex.quote(flags.pop('--decided', 'FILE'))}."
+            f"{as_word(flags.pop('--decided', 'FILE'))}."
         )
     if old := before["lottery"]:
         flags.pop("--lottery-seed", None)
@@ -44,7 +44,7 @@ def _compared(before: dict[str, Any], now: dict[str, Any]) -> list[str]:
                 "budget or --details changed. To keep a draw, record later changes with --decided."
             )
     if left_out := [
-        f"{flag} {shlex.quote(v)}" for flag, v in flags.items() if flag not in now["flags"]
+        f"{flag} {as_word(v)}" for flag, v in flags.items() if flag not in now["flags"]
     ]:
         cautions.append(
             f"The last run also had {' '.join(left_out)}. Repeat that if it still applies."

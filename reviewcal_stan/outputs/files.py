@@ -2,10 +2,11 @@
 
 import hashlib
 import json
+import os
 import re
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -16,7 +17,7 @@ import pandas as pd
 from ..decisions.agenda import POINT_NOTE, Agenda
 from ..decisions.explanations import review_table, reviewer_table
 from ..posterior import Posterior, storage
-from ..support import InputError, as_cell
+from ..support import InputError, as_cell, as_path
 from ..support.fileset import Writer, write_new
 from .folder import COMPARISON, MARKS, TAGS, digest, publish, require_room
 from .page import Pages
@@ -34,10 +35,16 @@ def why_no_tags(fit: Posterior) -> str:
 
 @dataclass(frozen=True)
 class Extras:
-    """Files that are written only on request."""
+    """Files that are written only on request, and the chair's tables that must stay."""
 
     hotcrp_tags: bool = False
     hidden: Mapping[str, set[str]] = field(default_factory=dict)  # person -> their conflicts
+    # Not the decisions, which papers.csv carries on.
+    inputs: Sequence[Path] = ()
+
+
+def paths_among(*tables: object) -> list[Path]:
+    return [as_path(table) for table in tables if isinstance(table, str | os.PathLike)]
 
 
 def page_names(people: Iterable[str]) -> dict[str, str]:
@@ -80,9 +87,18 @@ def export(
                 "--hotcrp-tags needs a cut: give --accept, --threshold or --budget too."
             )
         writers[TAGS] = _text(tag_file(agenda))
-    require_room(folder, writers, _input_inside(fit, folder))
+    require_room(folder, writers, [*extras.inputs, *_input_inside(fit, folder)])
     kept = publish(folder, writers, [TAGS, "report-*.html"], check)
     return [folder / name for name in writers], kept
+
+
+def describes_another(folder: Path, fit: Posterior) -> bool:
+    try:
+        summary = json.loads((folder / "summary.json").read_bytes())
+        ours = fit.summary()
+        return any(summary[key] != ours[key] for key in ("model", "input_sha256", "parameters"))
+    except (OSError, ValueError, KeyError, TypeError):
+        return False
 
 
 def _personal(pages: Pages, hidden: set[str], path: Path) -> None:

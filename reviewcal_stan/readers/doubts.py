@@ -1,11 +1,9 @@
 """Scores and reviewers that can be read, but deserve a second look."""
 
-import shlex
-
 import numpy as np
 import pandas as pd
 
-from ..support import BoolArray, FloatArray, IntArray, count_of
+from ..support import BoolArray, FloatArray, IntArray, as_word, count_of
 from .layouts.checks import slot
 from .layouts.extract import Extract
 from .options import Unclear
@@ -105,7 +103,7 @@ def of_reviewers(extract: Extract, paper: Ids, reviewer: Ids, rows: IntArray, wh
         if apart and table.groupby("who")["group"].nunique().median() == len(group.used):
             is_matrix = extract.format == "matrix"
             names = [header] if is_matrix else [header, extract.columns["reviewer"]]
-            flags = " ".join(f"--reviewer {shlex.quote(name)}" for name in names)
+            flags = " ".join(f"--reviewer {as_word(name)}" for name in names)
             flags += " --format matrix" * is_matrix
             doubt = (
                 f"the same numbered reviewers recur under every {quoted(header)}. If each has its "

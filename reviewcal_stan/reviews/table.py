@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..support import FloatArray, InputError, IntArray, count_of
+from ..support import FloatArray, InputError, IntArray, count_of, from_cell
 from .design import Design
 from .scale import Cells, Scale
 
@@ -149,7 +149,7 @@ class Reviews:
 
     def without(self, reviewers: Iterable[str]) -> Reviews:
         """The same input, less every review by these reviewers."""
-        names = set(reviewers)
+        names = {name if name in self.reviewer_ids else from_cell(name) for name in reviewers}
         if not names:
             return self
         if unknown := sorted(names.difference(self.reviewer_ids)):

@@ -6,11 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from ..support import forks
+from ..support import InputError, forks
 from ..support.progress import progress_bar
 from ..support.workers import cores, thread_map
 from .draws import Draws
-from .target import Run, Target
+from .target import Chain, Run, Target
 
 WARMUP = 150
 # With fewer reviews, threads spend longer waiting for the interpreter than they save.
@@ -33,7 +33,7 @@ def sample(
     `meanwhile` is called again and again while other processes run the chains.
     """
     seeds, trial = seed.spawn(chains), target.chain(np.random.default_rng(0))
-    trial.sweep(adapting=True)  # also fills the caches that the chains share
+    _advance(trial, 1, adapting=True)  # also fills the caches that the chains share
     kept: Draws = {
         name: forks.shared_zeros((chains, draws, *np.shape(v)), np.float32 if np.ndim(v) else float)
         for name, v in trial.state().items()
@@ -45,8 +45,7 @@ def sample(
         for draw in range(-warmup, draws):
             if is_cancelled():
                 return
-            for _ in range(thin):
-                chain.sweep(adapting=draw < 0)
+            _advance(chain, thin, adapting=draw < 0)
             if draw >= 0:
                 for name, value in chain.state().items():
                     kept[name][index, draw] = value
@@ -72,3 +71,14 @@ def sample(
             watch=show,
         )
     return Run(kept)
+
+
+def _advance(chain: Chain, sweeps: int, adapting: bool) -> None:
+    try:
+        for _ in range(sweeps):
+            chain.sweep(adapting)
+    except (ArithmeticError, ValueError) as error:
+        raise InputError(
+            f"Gibbs sampling met numbers too extreme to compute with ({error}). If you set a "
+            "--prior, bring it nearer to the default."
+        ) from error

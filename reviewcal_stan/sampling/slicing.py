@@ -58,7 +58,7 @@ class Slicer:
         random, tuning = self.rng.random, self.tunings[move]
         height = log_density(start) + math.log1p(-random())
         if not math.isfinite(height):
-            raise FloatingPointError(f"The density of {move} is not finite.")
+            raise FloatingPointError(f"the density of {move} is not finite")
         if tuning.trace and not self.adapting:
             tuning.settle(log_density)
         if random() < tuning.reflected and (mode := tuning.mode(log_density)) is not None:

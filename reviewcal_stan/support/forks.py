@@ -22,7 +22,10 @@ Work = Callable[[int, Callable[[], bool]], None]  # a task's number, and whether
 def shared_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
     """An array into which a forked child can write for its parent."""
     count = math.prod(shape)
-    memory = mmap.mmap(-1, max(count, 1) * np.dtype(dtype).itemsize)
+    try:
+        memory = mmap.mmap(-1, max(count, 1) * np.dtype(dtype).itemsize)
+    except (OSError, OverflowError) as error:
+        raise MemoryError from error
     return np.frombuffer(memory, dtype, count).reshape(shape)
 
 

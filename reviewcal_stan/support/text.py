@@ -24,7 +24,10 @@ def from_cell(text: str) -> str:
     return bare if text[:1] == "'" and FORMULA.match(bare := text.lstrip("'")) else text
 
 
+def as_word(text: str) -> str:
+    """To paste into this system's shell."""
+    return subprocess.list2cmdline([text]) if os.name == "nt" else shlex.quote(text)
+
+
 def as_command(words: Iterable[str]) -> str:
-    """A line to paste into this system's shell."""
-    line = ["reviewcal", *words]
-    return subprocess.list2cmdline(line) if os.name == "nt" else shlex.join(line)
+    return " ".join(map(as_word, ["reviewcal", *words]))

@@ -1,9 +1,9 @@
 import json
 import re
-import shlex
 
 import pandas as pd
 import pytest
+from helpers import words_of
 
 import reviewcal_stan as rc
 from reviewcal_stan.cli.program import run
@@ -100,7 +100,7 @@ def test_the_documented_command_makes_the_example(reviewcal, tmp_path):
     command = re.search(
         r"^reviewcal (simulate .*)$", (bundled("data") / "README.md").read_text(), re.M
     )
-    assert reviewcal(*shlex.split(command[1]))[0] == 0
+    assert reviewcal(*words_of(command[1]))[0] == 0
     for path in bundled("data").glob("*.csv"):
         assert (tmp_path / "data" / path.name).read_text() == path.read_text()
 

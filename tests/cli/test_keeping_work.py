@@ -55,6 +55,21 @@ def test_notes_in_papers_csv_survive_and_its_decisions_can_be_used(out):
     assert kept(out) == {"edited-papers.csv": notes}
 
 
+def test_a_table_of_details_is_never_replaced_since_its_successor_would_lack_them(fit, out):
+    notes = annotate(out / "papers.csv")
+    done = reviewcal("decide", out, "--accept", 30, "--details", out / "papers.csv")
+    assert done.returncode == 2 and "is an input" in done.stderr
+    with pytest.raises(rc.InputError, match="is an input"):
+        fit.export(out, accept=30, details=out / "papers.csv")
+    assert (out / "papers.csv").read_bytes() == notes
+
+
+def test_saving_another_fit_among_results_is_pointed_out(fit, out):
+    fit.save(out / "fit.nc")
+    with pytest.warns(UserWarning, match="describe another fit"):
+        rc.fit(rc.example(), model="mean").save(out / "fit.nc")
+
+
 def test_every_version_is_kept_even_without_our_header(fit, out):
     for text in ("first", "second"):
         (out / "papers.csv").write_text(text)

@@ -97,3 +97,16 @@ def test_it_says_when_it_rounds_and_survives_empty_cells(tmp_path):
         tree = fit.predictive()
     assert (tree["log_likelihood"]["score"] < 0).all()
     assert (tree["observed_data"]["score"] % 1 == 0).all()
+
+
+def test_gibbs_survives_a_sparse_prior_on_unused_grades():
+    table = rc.simulate(papers=30, reviewers=8, continuous=True).reviews.to_frame()
+    table.loc[0, "score"] = 17.2
+    options = {"model": "ordinal", "prior": {"cell_share": 0.01}, "draws": 90}
+    draws = quiet_fit(rc.read_reviews(table), **options).draws
+    assert np.isfinite(draws["quality"]).all() and np.isfinite(draws["threshold"]).all()
+
+
+def test_an_impossible_prior_gets_a_message(table):
+    with pytest.raises(rc.InputError, match="nearer to the default"):
+        quiet_fit(rc.read_reviews(table), model="ordinal", prior={"latent_noise_sd": (1000, 1)})

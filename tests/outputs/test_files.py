@@ -104,7 +104,7 @@ def test_tags_need_hotcrps_numbers(example_fit, tmp_path):
 
 
 def test_a_file_of_the_users_with_one_of_our_names_is_never_replaced(hotcrp_fit, tmp_path):
-    (tmp_path / "papers.csv").write_text("paper,authors\n")
+    (tmp_path / "papers.csv").write_bytes(b"paper,authors\n")
     with pytest.raises(rc.InputError, match="was not written by reviewcal"):
         hotcrp_fit.export(tmp_path, accept=4)
     assert contents(tmp_path) == {"papers.csv": b"paper,authors\n"}

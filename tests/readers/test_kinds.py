@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from helpers import uneven_reviews
+from helpers import uneven_reviews, words_of
 
 import reviewcal_stan as rc
 from reviewcal_stan.cli.program import run
@@ -96,7 +96,7 @@ def test_without_them_the_command_that_is_printed_reads_right(reviewcal, kind):
         assert status == NAMED[kind][0] and NAMED[kind][1] in said
         return
     if status:
-        name, *words = shlex.split(said.splitlines()[-1])
+        name, *words = words_of(said.splitlines()[-1])
         assert (status, name) == (2, "reviewcal"), said
         status, printed, _ = reviewcal(*words)
     assert_reads(printed, kind)
@@ -114,7 +114,7 @@ def test_fit_prints_its_own_command_and_python_gets_one_too(reviewcal, tmp_path)
     said = reviewcal("fit", path, "--model", "mean", "--out", tmp_path)[2]
     assert '"Type your first name here." ("Fay")' in said
     assert (
-        reviewcal(*shlex.split(said.splitlines()[-1])[1:])[0] == 0
+        reviewcal(*words_of(said.splitlines()[-1])[1:])[0] == 0
         and (tmp_path / "papers.csv").exists()
     )
     with pytest.raises(rc.InputError, match=r"read_reviews\(\.\.\., paper='Which entry"):

@@ -1,8 +1,7 @@
 """Further files of the kinds in kinds/, in other words. All are invented."""
 
-import shlex
-
 import pytest
+from helpers import words_of
 
 from reviewcal_stan import InputError, read_reviews
 from reviewcal_stan.cli.program import run
@@ -55,7 +54,7 @@ def reading(capsysbinary):
     def read(*words):
         status, said = run(["read", *map(str, words)]), capsysbinary.readouterr()
         if status:
-            assert run(shlex.split(said.err.decode().splitlines()[-1])[1:]) == 0
+            assert run(words_of(said.err.decode().splitlines()[-1])[1:]) == 0
             said = capsysbinary.readouterr()
         return [line.rstrip(",") for line in said.out.decode().splitlines()[1:]]
 

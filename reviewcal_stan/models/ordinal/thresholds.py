@@ -12,6 +12,7 @@ from ...support import BoolArray, FloatArray, IntArray
 from ..effects import total
 
 BEST_ACCEPTANCE = 0.44  # of a random walk in one dimension
+LEAST_SHARE = 1e-12  # a smaller one would be lost to rounding
 
 
 class Thresholds:
@@ -31,17 +32,16 @@ class Thresholds:
     def log_prior(self, total_sd: float, shift: float = 0.0) -> float:
         """Of the thresholds plus `shift`, whose cells have Dirichlet shares of N(0, total_sd²)."""
         scaled = [(value + shift) / (total_sd * math.sqrt(2)) for value in self.values.tolist()]
-        shares = [high - low for low, high in pairwise([-1.0, *map(math.erf, scaled), 1.0])]
-        if min(shares) <= 0:
-            return -math.inf
+        ends = pairwise([-1.0, *map(math.erf, scaled), 1.0])
+        shares = [(high - low) / 2 + LEAST_SHARE for low, high in ends]
         of_shares = self.exponent * sum(map(math.log, shares))
         return of_shares - math.hypot(*scaled) ** 2 - len(scaled) * math.log(total_sd)
 
     def _own_log_prior(self, edges: FloatArray, total_sd: float) -> FloatArray:
         """The terms of the above that each threshold touches."""
         below = ndtr(edges / total_sd)
-        share = below[1:] - below[:-1]
-        log_share = np.log(np.where(share > 0, share, np.nan))  # out of order, and so refused
+        share = below[1:] - below[:-1] + LEAST_SHARE
+        log_share = np.log(np.where(edges[1:] > edges[:-1], share, np.nan))  # NaN is refused
         return self.exponent * (log_share[1:] + log_share[:-1]) - (edges[1:-1] / total_sd) ** 2 / 2
 
     def update(
