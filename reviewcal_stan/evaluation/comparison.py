@@ -12,6 +12,7 @@ from ..fitting.checks import piles_differ, warning_of_piles
 from ..fitting.fit import require_rankable
 from ..models.gaussian.hierarchical import UNCALIBRATED
 from ..reviews import Reviews
+from ..sampling.diagnostics import arviz
 from ..sampling.retries import Effort
 from ..support import (
     BoolArray,
@@ -117,6 +118,7 @@ def compare(
             label="Refits",
             progress=progress,
             cost=refits.Refit.cost,
+            meanwhile=arviz,
         )
         each = [done[start : start + len(parts)] for start in range(0, len(done), len(parts))]
         return [_joined(results, testable) for results in each]

@@ -38,12 +38,15 @@ class Effects:
         self.total = np.bincount(self.owner, weight, self.size)
         self.inverse_total = 1 / np.maximum(self.total, 1e-100)
         self.level: IntArray | None = None
+        self.each_total: FloatArray | float = self.total  # a plain number if all are alike
         if for_good:
             levels, level, count = np.unique(
                 self.inverse_total, return_inverse=True, return_counts=True
             )
             if len(levels) <= FEW_LEVELS:
                 self.level, self.levels, self.counts = level, levels.tolist(), count.tolist()
+            if len(levels) == 1:
+                self.each_total = float(self.total[0])
 
     def observe(self, surplus: FloatArray) -> None:
         """Take each score less the other side's effect and this side's prior mean."""
@@ -51,11 +54,14 @@ class Effects:
         self.pull: FloatArray = np.bincount(self.owner, weighted, self.size)
         mean = self.pull * self.inverse_total
         self.within = max(inner(weighted, surplus) - inner(mean, self.pull), 0.0)
-        self.square = mean * mean
         self.known: dict[float, tuple[float, float]] = {}
-        if self.level is not None:
-            shared = np.bincount(self.level, self.square).tolist()
-            self.shared = list(zip(self.levels, self.counts, shared, strict=True))
+        if self.level is None:
+            self.square = mean * mean
+        elif len(self.levels) == 1:
+            self.shared = [(self.levels[0], self.size, inner(mean, mean))]
+        else:
+            squares = np.bincount(self.level, mean * mean).tolist()
+            self.shared = list(zip(self.levels, self.counts, squares, strict=True))
 
     def terms(self, ratio: float) -> tuple[float, float]:
         """The log determinant and the quadratic form of the scores, with the effects integrated
@@ -73,10 +79,9 @@ class Effects:
             self.known[ratio] = determinant, self.within + between
         return self.known[ratio]
 
-    def log_marginal(self, variance: float, base: float = 1.0) -> float:
-        """Log density of the scores with these effects integrated out, up to a constant."""
-        determinant, form = self.terms(variance * base)
-        return 0.5 * (len(self.owner) * math.log(base) - determinant - base * form)
+    def log_marginal(self, variance: float) -> float:
+        """Log density of the scores up to a constant, where the base precision is 1."""
+        return -sum(self.terms(variance)) / 2
 
     def step_ratio(
         self, slicer: Slicer, move: str, log_density: Callable[[float], float], ratio: float
@@ -102,16 +107,18 @@ class Effects:
         Their distances from their conditional means, in standard deviations, are independent of
         all else, and so stay standard normal while the scales move with the effects integrated out.
         """
-        precision = self.total + prior_precision / base
-        self.distance = (effects * precision - self.pull) / np.sqrt(precision / base)
+        precision = self.each_total + prior_precision / base
+        self.distance = effects * precision
+        self.distance -= self.pull
+        self.distance *= (base / precision) ** 0.5
 
     def draw(self, prior_precision: float, base: float, rng: np.random.Generator) -> FloatArray:
         """The effects, less their prior mean, leaning away from where they were (Adler 1981)."""
-        root = np.sqrt(self.total + prior_precision / base)
-        effects = rng.normal(0, math.sqrt((1 - LEAN**2) / base), self.size)
-        effects -= self.distance * (LEAN / math.sqrt(base))
-        effects += self.pull / root
-        effects /= root
+        variance = 1 / (self.each_total + prior_precision / base)
+        effects = rng.standard_normal(self.size)
+        effects -= self.distance * (LEAN / math.sqrt(1 - LEAN**2))
+        effects *= (variance * ((1 - LEAN**2) / base)) ** 0.5
+        effects += self.pull * variance
         return effects
 
 

@@ -11,7 +11,7 @@ WIDEST = 20.0
 MOST_REFLECTED = 0.9  # reflections alone would never change the distance from the mode
 MOST_REFLECTED_NEAR_A_BOUND = 0.6  # where those from the far tail are refused
 # A trace's variance over half its squared jump is about this even if only slicing holds it back.
-OWN_LAG = 1.25
+OWN_LAG = 1.1
 FARTHEST_MODE = 10  # in standard deviations from the centre
 
 LogDensity = Callable[[float], float]
@@ -38,8 +38,8 @@ class Tuning:
 
     def mode(self, log_density: LogDensity) -> float | None:
         """Of a parabola. Its points ignore the current value, so a reflection is reversible."""
-        low, middle, high = (float(log_density(self.centre + k * self.sd)) for k in (-1, 0, 1))
-        bend = 2 * middle - low - high
+        low, high = log_density(self.centre - self.sd), log_density(self.centre + self.sd)
+        bend = 2 * log_density(self.centre) - low - high
         if abs(high - low) < 2 * bend * FARTHEST_MODE < math.inf:
             return self.centre + self.sd * (high - low) / (2 * bend)
         return None

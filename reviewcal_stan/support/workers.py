@@ -94,6 +94,7 @@ def parallel_map(
     label: str,
     progress: bool,
     cost: Callable[[Task], float] = lambda _: 1,
+    meanwhile: Callable[[], object] = lambda: None,
 ) -> list[Result]:
     """Map in processes, in order. Each task carries its own seed, so `workers` changes nothing.
 
@@ -109,6 +110,7 @@ def parallel_map(
         job = joblib.delayed(_in_worker)
         with interrupts.ignored():
             finished = run(job(function, tasks[i], i, folder) for i in order)
+        meanwhile()
         for index, result in finished:
             results[index] = result
             bar.set_description_str(f"{label} ({len(results)} of {len(tasks)})", refresh=False)

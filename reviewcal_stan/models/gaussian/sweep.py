@@ -34,6 +34,8 @@ class GaussianChain:
         self.bias: FloatArray = np.zeros(design.n_reviewers)
         self.bias_scale = next((n for n in ("bias_sd", "bias_inverse_sd") if n in self.scalars), "")
         self.base_prior = model.priors.get("base_precision")
+        gamma: tuple[float, ...] = self.base_prior.numbers if self.base_prior else (0, 0)
+        self.base_shape, self.base_rate = gamma
         self.shift_panels = PanelShift(design, rng)
 
     def _start(self, name: str) -> float:
@@ -95,22 +97,17 @@ class GaussianChain:
         self.scalars["quality_mean"] += step
         return step
 
-    def _log_base_prior(self, base: float) -> float:
-        """As a density of log(base)."""
-        return self.base_prior.log_density(base) + math.log(base) if self.base_prior else 0.0
-
     def _draw_base(self, count: int, form: float) -> float:
         """Given the sum of so many squared residuals."""
-        shape, rate = self.model.priors["base_precision"].numbers
-        return self.rng.standard_gamma(shape + count / 2) / (rate + form / 2)
+        return self.rng.standard_gamma(self.base_shape + count / 2) / (self.base_rate + form / 2)
 
     def _update_base(self, quality_precision: float) -> None:
         """With the qualities integrated out."""
-        papers = self.papers
+        papers, shape = self.papers, self.base_shape + len(self.design) / 2
 
         def log_density(log_base: float) -> float:
-            base = math.exp(log_base)
-            return papers.log_marginal(1 / quality_precision, base) + self._log_base_prior(base)
+            determinant, form = papers.terms((base := math.exp(log_base)) / quality_precision)
+            return shape * log_base - base * (self.base_rate + form / 2) - determinant / 2
 
         self.scalars["base_precision"] = (
             math.exp(self.slicer.step("base_precision", log_density, math.log(self.base)))
@@ -127,7 +124,7 @@ class GaussianChain:
         prior, scalars, count = self.model.priors[name], self.scalars, len(self.design)
         power = -0.5 if name == "bias_inverse_sd" else 0.5  # the parameter is variance ** power
         start = scalars[name] ** (1 / power) * self.base
-        held = self.base * effects.terms(start)[1]
+        held, shape = self.base * effects.terms(start)[1], self.base_shape + count / 2
 
         def log_prior(variance: float) -> float:
             value = variance**power
@@ -136,8 +133,8 @@ class GaussianChain:
         def log_density(ratio: float) -> float:
             determinant, form = effects.terms(ratio)
             base = held / form if self.base_prior else 1.0
-            fit = 0.5 * (count * math.log(base) - determinant - base * form)
-            return fit + log_prior(ratio / base) + self._log_base_prior(base)
+            fit = shape * math.log(base) - base * (self.base_rate + form / 2) - determinant / 2
+            return fit + log_prior(ratio / base)
 
         ratio = effects.step_ratio(self.slicer, name, log_density, start)
         if self.base_prior:
