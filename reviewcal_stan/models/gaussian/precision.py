@@ -58,14 +58,17 @@ class Precision:
         if self.effect and self.effect.parameters:
             cost = np.bincount(self.level, half_square * self._reviewer_factor())
             self._update_confidence(cost)
-            self._update_base(inner(self.effect.factor(self.levels, self.scalars), cost))
+            form = 2 * inner(self.effect.factor(self.levels, self.scalars), cost)
         elif self.by_reviewer is not None and "base_precision" in self.scalars:
-            self._update_base(inner(self.by_reviewer, cost))
+            form = 2 * inner(self.by_reviewer, cost)
+        else:
+            return
+        self.scalars["base_precision"] = self.draw_base(len(self.design), form)
 
-    def _update_base(self, cost: float) -> None:
+    def draw_base(self, count: int, form: float) -> float:
+        """The base precision, given the weighted sum of so many squared residuals."""
         shape, rate = self.priors["base_precision"].numbers
-        drawn = self.rng.standard_gamma(shape + len(self.design) / 2)
-        self.scalars["base_precision"] = drawn / (rate + cost)
+        return self.rng.standard_gamma(shape + count / 2) / (rate + form / 2)
 
     def _update_reviewers(self, current: FloatArray, cost: FloatArray) -> None:
         """The likelihood of a reviewer's factor u is u ** half_load * exp(-cost * u)."""

@@ -97,10 +97,6 @@ class GaussianChain:
         self.scalars["quality_mean"] += step
         return step
 
-    def _draw_base(self, count: int, form: float) -> float:
-        """Given the sum of so many squared residuals."""
-        return self.rng.standard_gamma(self.base_shape + count / 2) / (self.base_rate + form / 2)
-
     def _update_base(self, quality_precision: float) -> None:
         """With the qualities integrated out."""
         papers, shape = self.papers, self.base_shape + len(self.design) / 2
@@ -112,7 +108,7 @@ class GaussianChain:
         self.scalars["base_precision"] = (
             math.exp(self.slicer.step("base_precision", log_density, math.log(self.base)))
             if quality_precision
-            else self._draw_base(len(self.design) - papers.size, papers.within)
+            else self.precision.draw_base(len(self.design) - papers.size, papers.within)
         )
 
     def _update_scale(self, effects: Effects, name: str) -> None:
@@ -139,7 +135,7 @@ class GaussianChain:
         ratio = effects.step_ratio(self.slicer, name, log_density, start)
         if self.base_prior:
             form = effects.terms(ratio)[1]
-            base, proposed = held / form, self._draw_base(count, form)
+            base, proposed = held / form, self.precision.draw_base(count, form)
             gain = log_prior(ratio / proposed) - log_prior(ratio / base)
             scalars["base_precision"] = proposed if gain > -self.rng.exponential() else base
         scalars[name] = (ratio / self.base) ** power
