@@ -85,7 +85,9 @@ def fit(
     if hotcrp_tags:
         require_hotcrp_ids(reviews)
     extras = extras_of(cut, options, hotcrp_tags, conflicts, for_)
-    inputs = [*file, *extras.inputs, *(path for path in history if not storage.is_saved_fit(path))]
+    inputs = [*file, *extras.inputs, *files.paths_among(reader.keywords["groups"])]
+    # A saved fit may be replaced, since the new one keeps its reviews.
+    inputs += [path for path in history if not storage.is_saved_fit(path)]
     require_room(out, [*files.ALWAYS, storage.FILE, *[TAGS] * hotcrp_tags], inputs)
     settings = FitOptions(declared, method, seed, priors, Effort(chains, draws, progress=True))
     agenda = Agenda(posterior_of(reviews, settings), cut)
