@@ -1,11 +1,19 @@
 """What the examples in docstrings take as given: `rc`, and a `fit` of the example."""
 
+import os
+
 import matplotlib
 import pytest
 
 import reviewcal_stan as rc
 
 matplotlib.use("Agg")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quiet_children():
+    """CI has Python warn of default encodings. Other processes would print those of libraries."""
+    os.environ.pop("PYTHONWARNDEFAULTENCODING", None)
 
 
 @pytest.fixture(scope="session")

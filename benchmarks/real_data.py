@@ -45,7 +45,7 @@ def lme4() -> None:
             if REAL[name].get("lower_is_better"):
                 command.append("--lower-is-better")
             subprocess.run([sys.executable, "-m", "reviewcal_stan", *command], capture_output=True)
-            summary = json.loads((out / "summary.json").read_text())
+            summary = json.loads((out / "summary.json").read_text("utf-8"))
             quality = pd.read_csv(out / "papers.csv", index_col="paper")["quality"]
         reference = by_paper(f"lme4/{name}.csv")["quality"]
         rows[model, name] = {
@@ -157,7 +157,7 @@ def priors() -> None:
 
 def home() -> None:
     """The covariate of docs/own-models.md, on Olympic skating."""
-    text = (bundled("stan") / "within.stan").read_text()
+    text = (bundled("stan") / "within.stan").read_text("utf-8")
     for old, more in (
         ("vector[n_reviews] score", ", home"),
         ("real confidence_power", ", home_effect"),
@@ -168,7 +168,7 @@ def home() -> None:
     table = pd.read_csv(data_file("truth/skating.csv"))[["paper", "reviewer", "score", "home"]]
     reviews = rc.read_reviews(table, covariate="home", scale="0:10")
     with scratch_folder() as folder:
-        (folder / "home.stan").write_text(text)
+        (folder / "home.stan").write_text(text, "utf-8")
         print(rc.fit(reviews, model=folder / "home.stan"))
         table = rc.compare(reviews, models=["within", folder / "home.stan"])
     show("Home", table[["model", "npll_mass_test", "rmse_test", "difference", "difference_se"]])

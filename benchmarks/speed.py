@@ -186,7 +186,7 @@ def kernel() -> None:
     from nbclient import NotebookClient
 
     os.environ.update(OPENBLAS_NUM_THREADS="4", REVIEWS=str(data_file("catalyst_f9.csv")))
-    cell = nbformat.v4.new_code_cell((PEERS / "in_a_kernel.py").read_text())
+    cell = nbformat.v4.new_code_cell((PEERS / "in_a_kernel.py").read_text("utf-8"))
     NotebookClient(nbformat.v4.new_notebook(cells=[cell]), timeout=600).execute()
     print(*(output["text"] for output in cell["outputs"]), sep="")
 

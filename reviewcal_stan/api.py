@@ -1,7 +1,9 @@
 """`Fit`, and the two ways to get one."""
 
+import inspect
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,25 +18,25 @@ from .decisions.conflicts import People
 from .decisions.cut import Cut
 from .decisions.explanations import explain, review_table, reviewer_table
 from .decisions.options import Accept, CutOptions, Decided, Discuss
-from .decisions.recorded import LOG
 from .evaluation.predictive import predictive_tree, replicates_tree
 from .fitting.fit import posterior_of, require_rankable
 from .fitting.history import History
 from .fitting.outside import posterior_from
-from .models import DEFAULT, model_named
+from .models import DEFAULT, MODELS, model_named
 from .models.base import PriorNumbers
-from .outputs.dropped import of_removed
+from .models.plain import plain_program
 from .outputs.files import Export, describes_another
-from .outputs.folder import told
 from .outputs.sentences import spreads
 from .posterior import Posterior, netcdf, storage
+from .posterior.upgrades import PLAIN
 from .readers.side_tables import SideTable
 from .reviews.table import Reviews
 from .sampling.retries import Effort
-from .support import ConvergenceWarning, InputError, as_path, for_python, warn
+from .support import Edge, InputError, as_path, printable, warn, with_values
 from .support.display import as_html
 from .support.docstrings import documented
 from .support.fileset import replace_files
+from .support.notices import details as details_among, labelled, sentences
 
 
 class Fit(Posterior):
@@ -49,7 +51,7 @@ class Fit(Posterior):
         self.idata = idata
 
     def _warn_of_failure(self) -> None:
-        warn(self.failure, category=ConvergenceWarning)
+        warn(*self.unconverged)
 
     @documented
     def papers(
@@ -143,17 +145,13 @@ class Fit(Posterior):
             accept, decided, discuss, lottery, lottery_seed, threshold, budget, cost, details
         )
         export = Export.of(self.reviews, as_path(out), options, hotcrp_tags, conflicts, for_)
-        self._warn_of_failure()
         written = export.write(self)
-        warn(*written.warnings, *told(written.kept))
-        if (export.folder / LOG).exists():  # in a meeting, people rely on those files
-            warn(*of_removed(written.removed))
+        warn(*written.notices)
         return written.paths
 
     def _agenda(self, options: CutOptions) -> Agenda:
         agenda = Agenda(self, Cut.of(self.reviews, options))
-        self._warn_of_failure()
-        warn(*agenda.warnings)
+        warn(*agenda.notices)
         return agenda
 
     def reviewers(self) -> pd.DataFrame:
@@ -193,10 +191,10 @@ class Fit(Posterior):
         ----------
         draws : int, optional
             At most this many a chain. By default all, or fewer on large data.
-        measure : {"mass"}, optional
-            By default the log likelihood is the model's own: a probability under "ordinal", and a
-            density under the others. "mass" makes it the probability of the grade under any model.
-            Only that can be compared between "ordinal" and the rest.
+        measure : {"mass", "density"}, optional
+            Where the scores lie on a grid, the default is "mass": the probability of the grade,
+            which can be compared between any models. "density" is the model's own likelihood, which
+            under "ordinal" is a mass all the same.
 
         Examples
         --------
@@ -232,6 +230,16 @@ class Fit(Posterior):
         self._warn_of_failure()
         return replicates_tree(self, draws)
 
+    def stan_code(self) -> str:
+        """The plain Stan program of this fit, with its priors, to save and change.
+
+        Examples
+        --------
+        >>> "score ~ normal(" in fit.stan_code()
+        True
+        """
+        return self.provenance.program or plain_program(self.model)
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a netCDF file that `load` opens. It identifies reviewers, and is owner-only.
 
@@ -247,7 +255,7 @@ class Fit(Posterior):
             raise InputError(f"Cannot save to {path}: make the folder {path.parent} first.")
         replace_files(path.parent, {path.name: partial(netcdf.write, self.idata)})
         if path.name == storage.FILE and describes_another(path.parent, self):
-            warn(f"The other files in {path.parent} describe another fit. `export` renews them.")
+            warn(PLAIN(text=f"The other files in {path.parent} describe another fit."))
 
     def _described(self) -> list[str]:
         summary = self.summary()
@@ -256,12 +264,12 @@ class Fit(Posterior):
             "{n_reviews:,} reviews.".format(**summary),
             spreads(summary),
             *(["Converged."] if summary["converged"] else []),
-            *(f"Warning: {caution}" for caution in summary["warnings"]),
-            *summary["notes"],
+            *sentences(details_among(self.provenance.notices), Edge.PYTHON),
         ]
 
     def __repr__(self) -> str:
-        return for_python("\n".join(self._described()))
+        title, *lines = map(printable, self._described())
+        return "\n".join([title, *labelled(self.notices, Edge.PYTHON), *lines])
 
     def _repr_html_(self) -> str:
         title, *lines = self._described()
@@ -270,7 +278,7 @@ class Fit(Posterior):
             'fit.export("out", accept="25%")': "writes the page for the meeting, and the tables.",
             "fit.idata": "is the posterior, for ArviZ.",
         }
-        return as_html(title, lines, calls)
+        return as_html(title, self.notices, lines, calls)
 
 
 @documented
@@ -319,7 +327,15 @@ def fit(
     """
     reviews = require_rankable(reviews, without_reviewer, history)
     effort = Effort(chains, draws, progress)
-    posterior = posterior_of(reviews, model_named(model), method, seed, prior or {}, effort)
+    declared = model_named(model)
+    posterior = posterior_of(reviews, declared, method, seed, prior or {}, effort)
+    model = declared.name if declared.name in MODELS else as_path(model)
+    given = {"model": model, "method": method, "seed": seed, "draws": draws, "chains": chains}
+    usual = inspect.signature(fit).parameters
+    given = {name: value for name, value in given.items() if value != usual[name].default}
+    posterior.provenance = replace(
+        posterior.provenance, settings=with_values(given | {"prior": prior})
+    )
     return _announced(storage.to_tree(posterior))
 
 
@@ -352,8 +368,7 @@ def from_draws(
 
 def _announced(tree: xr.DataTree) -> Fit:
     fitted = Fit(tree)
-    warn(*fitted.provenance.warnings)
-    fitted._warn_of_failure()
+    warn(*fitted.notices)
     return fitted
 
 

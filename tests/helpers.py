@@ -12,6 +12,7 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import psutil
+import pytest
 from arviz_stats.base import array_stats
 
 import reviewcal_stan as rc
@@ -37,7 +38,13 @@ PLAIN = {
 
 def table_of(rows, **options):
     columns = ["paper", "reviewer", "score", "confidence"][: len(rows[0])]
-    return rc.read_reviews(pd.DataFrame(rows, columns=columns), **options)
+    return quietly(rc.read_reviews, pd.DataFrame(rows, columns=columns), **options)
+
+
+def quietly(function, *arguments, **options):
+    """For tests that are not about the checks that it gives."""
+    with warnings.catch_warnings(action="ignore"):
+        return function(*arguments, **options)
 
 
 def uneven_reviews(papers, reviewers, panels=1, seed=0):
@@ -60,9 +67,15 @@ def uneven_reviews(papers, reviewers, panels=1, seed=0):
 
 def quiet_fit(reviews, **options):
     """A Gibbs fit, unless told otherwise, for tests that are not about the cautions it gives."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        return rc.fit(reviews, **{"method": "gibbs"} | options)
+    return quietly(rc.fit, reviews, **{"method": "gibbs"} | options)
+
+
+def despite(*checks):
+    """A mark for tests whose reviews rightly get checks that start with these words."""
+    return pytest.mark.filterwarnings(*(f"ignore:{words}:UserWarning" for words in checks))
+
+
+TIES = "The reviews cannot say on which side"
 
 
 def pool_of(count, **rule):

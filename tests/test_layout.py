@@ -54,7 +54,7 @@ def test_sampling_knows_no_family():
 
 
 def test_the_plain_programs_share_a_data_block_and_state_their_models():
-    texts = {path.stem: path.read_text() for path in bundled("stan").glob("*.stan")}
+    texts = {path.stem: path.read_text("utf-8") for path in bundled("stan").glob("*.stan")}
     assert len({re.search(r"^data \{.*?^\}", t, re.M | re.S)[0] for t in texts.values()}) == 1
     del texts["ordinal"]  # a mixture of cells, for which Stan has no distribution
     for name, text in texts.items():

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from helpers import despite
 
 import reviewcal_stan as rc
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "benchmarks/README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), ROOT / "benchmarks/README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def run_recipe(page, heading, **given):
@@ -50,6 +51,7 @@ def test_weights_for_criteria():
     assert list(reviews.to_frame()["score"]) == pytest.approx([3.6])
 
 
+@despite("The reviewers are numbered")
 def test_several_papers_in_one_row():
     columns = ["Reviewer", "Talk 1", "Score 1", "Talk 2", "Score 2"]
     table = pd.DataFrame([["a", "T1", 4, "T2", 5], ["b", "T2", 3, None, None]], columns=columns)

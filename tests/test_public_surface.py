@@ -51,6 +51,7 @@ METHODS = {
     "predictive": "* draws measure",
     "replicates": "* draws",
     "save": "path",
+    "stan_code": "",
 }
 CLASSES = "ConvergenceWarning Fit InputError Reviews Simulation ToolchainError"
 PLOTS = {
@@ -75,9 +76,9 @@ PLOTS = {
 FLAGS = {
     "fit": (
         "accept model method out seed draws chains prior without_reviewer history hotcrp_tags "
-        f"conflicts for {DECISION} {INPUT}"
+        f"conflicts for verbose {DECISION} {INPUT}"
     ),
-    "decide": f"accept out hotcrp_tags conflicts for {DECISION}",
+    "decide": f"accept out hotcrp_tags conflicts for verbose {DECISION}",
     "explain": f"accept {DECISION}",
     "compare": f"models split folds accept workers out seed draws chains {INPUT}",
     "record": "note",

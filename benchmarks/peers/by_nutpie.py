@@ -13,7 +13,7 @@ import nutpie
 import pymc as pm
 
 name, source, seed, cores, out = sys.argv[1:]
-data = json.loads(Path(source).read_text())
+data = json.loads(Path(source).read_text("utf-8"))
 paper, reviewer = np.array(data["paper"]) - 1, np.array(data["reviewer"]) - 1
 
 

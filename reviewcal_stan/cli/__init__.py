@@ -6,6 +6,7 @@ Nothing slow is imported here, so that Ctrl-C is ours from the first moment.
 import _thread
 import contextlib
 import gc
+import io
 import os
 import signal
 import sys
@@ -45,14 +46,16 @@ def main() -> None:
     gc.set_threshold(100_000)  # imports make little garbage, and searching it slows them by a fifth
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, and we need none
     # Buffered, since an unbuffered stream may write part of its text and report no error.
-    given = sys.stdout or open(os.devnull, "w")  # noqa: PTH123, SIM115
+    given = sys.stdout or open(os.devnull, "wb")  # noqa: PTH123, SIM115
     sys.stdout = output = open(  # noqa: SIM115
         given.fileno(),
         "w",
-        encoding=given.encoding,
-        errors="backslashreplace",  # for ids outside the terminal's encoding
+        encoding=getattr(given, "encoding", None) if given.isatty() else "utf-8",
+        errors="backslashreplace",  # for ids outside a terminal's encoding
         closefd=False,
     )
+    if isinstance(sys.stderr, io.TextIOWrapper) and not sys.stderr.isatty():
+        sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         try:
             for stop in STOPS:

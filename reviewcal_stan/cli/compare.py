@@ -11,7 +11,8 @@ from ..evaluation import comparison
 from ..outputs.files import csv_writer
 from ..outputs.folder import COMPARISON, publish, require_room, told
 from ..reviews.table import Reviews
-from ..support import printable
+from ..support import Edge, printable
+from ..support.notices import details, sentences
 from . import shared
 from .read import input_options, read_and_describe
 
@@ -37,7 +38,7 @@ def _print(table: pd.DataFrame) -> None:
                 shown["at risk"] = rows["at_risk"].map({True: "yes", False: "no"})
             if "places_changed" in table:
                 shown["places changed"] = rows["places_changed"]
-            text = shown.to_string(index=False, float_format="{:.3f}".format)
+            text = shown.to_string(index=False, float_format="{:.4f}".format)
             click.echo(printable(f"\n{heading}:\n{text}"))
 
 
@@ -57,14 +58,16 @@ def compare(file: tuple[Path, ...], out: Path, reader: partial[Reviews], **optio
     """Score models on held-out reviews from FILE, and write compare.csv."""
     reviews = read_and_describe(file, reader)
     require_room(out, [COMPARISON], file)
-    table = comparison.compare(reviews, **options)
+    table, _, noticed = comparison.compared(reviews, **options)
     kept = publish(out, {COMPARISON: csv_writer(table)})
     _print(table)
     legend = ["Smaller is better."]
     if "places_changed" in table:
         legend.append(f"Places changed are counted against {table.attrs['recommended']}.")
+    notes = sentences(details(noticed), Edge.TERMINAL)
     shared.tell(
-        [*legend, *table.attrs["notes"], f"Wrote {out / COMPARISON}.", *told(kept)],
-        [table.attrs["conclusion"]],
+        [*legend, *notes, f"Wrote {out / COMPARISON}.", *told(kept), *shared.checks(noticed)]
     )
+    click.echo()
+    shared.tell([table.attrs["conclusion"]])
     return 0 if table.attrs["converged"] else shared.NOT_CONVERGED

@@ -13,8 +13,8 @@ from ..outputs.folder import stamp
 from ..posterior import storage
 from ..support import InputError
 from ..support.fileset import locked
-from . import shared
-from .deciding import cut_options, extra_options, tell_of
+from . import screen, shared
+from .deciding import cut_options, extra_options
 
 
 @click.command(cls=shared.Command)
@@ -22,6 +22,7 @@ from .deciding import cut_options, extra_options, tell_of
 @cut_options
 @extra_options
 @shared.out_option(None, "The folder to write to.  [default: the fit's folder]")
+@shared.verbose_option
 def decide(
     file: Path,
     out: Path | None,
@@ -29,6 +30,7 @@ def decide(
     conflicts: str | None,
     for_: tuple[str, ...],
     options: CutOptions,
+    verbose: bool,
 ) -> int:
     """Apply another cut to the saved fit FILE. It needs neither CmdStan nor the input."""
     file = storage.file_at(file)
@@ -41,7 +43,7 @@ def decide(
         )
     export = Export.of(fitted.reviews, out, options, hotcrp_tags, conflicts, for_)
     if (log := file.with_name(LOG)).exists() and not (out / LOG).exists():
-        shared.note(f"Warning: The decisions in {log} do not apply in {out}, unless you copy it.")
+        shared.note(f"Check: The decisions in {log} do not apply in {out}, unless you copy it.")
     with locked(out):
         if stamp(resident) != before:
             raise InputError(
@@ -49,4 +51,5 @@ def decide(
                 "command again to decide on the new fit."
             )
         written = export.write(fitted, with_fit=False)
-    return tell_of(written, is_new_fit=False)
+    shared.tell(screen.of_decide(written, verbose))
+    return screen.status_of(written.agenda)

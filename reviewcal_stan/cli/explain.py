@@ -35,7 +35,7 @@ def explain(file: Path, paper: str, options: CutOptions) -> int:
     else:
         cut = Cut.of(fitted.reviews, options, log)
     agenda = Agenda(fitted, cut)
-    shared.note(*shared.as_warnings(*agenda.cautions, *agenda.warnings))
+    shared.note(*shared.checks(agenda.notices))
     shared.tell(appeal(agenda, paper))
     if not cut.pools:
         shared.note("", "To add the outcome, give the flags of the decision, such as --accept.")

@@ -16,9 +16,9 @@ from ..outputs.files import Export, paths_among
 from ..posterior import storage
 from ..reviews.table import Reviews
 from ..support import InputError
-from . import shared
-from .deciding import cut_options, extra_options, tell_of
-from .read import described, input_options, read_and_describe
+from . import screen, shared
+from .deciding import cut_options, extra_options
+from .read import describe, input_options, read_and_describe
 
 
 def _priors(pairs: tuple[str, ...]) -> dict[str, str]:
@@ -54,6 +54,7 @@ def _priors(pairs: tuple[str, ...]) -> dict[str, str]:
     help="An earlier round's fit.nc or reviews, to calibrate returning reviewers.",
 )
 @input_options
+@shared.verbose_option
 def fit(
     file: tuple[Path, ...],
     out: Path,
@@ -65,15 +66,17 @@ def fit(
     for_: tuple[str, ...],
     options: CutOptions,
     reader: partial[Reviews],
+    verbose: bool,
     **sampling: Any,
 ) -> int:
     """Calibrate the reviews in FILE, and rank the papers. A rule adds each one's chance."""
     reviews = with_history(reader(file), history, partial(read_and_describe, reader=reader))
-    reviews = require_rankable(described(reviews), without_reviewer)
-    if without_reviewer:
-        shared.note(f"After --without-reviewer, {reviews.n_reviews:,} reviews are left.")
+    reviews = require_rankable(reviews, without_reviewer)
+    describe(reviews, verbose)
     export = Export.of(reviews, out, options, hotcrp_tags, conflicts, for_)
     # A saved fit may be replaced, since the new one keeps its reviews.
     earlier = [path for path in history if not storage.is_saved_fit(path)]
     export.check_ahead(reviews, [*file, *earlier, *paths_among(reader.keywords["groups"])])
-    return tell_of(export.write(api.fit(reviews, prior=_priors(prior), **sampling)))
+    written = export.write(api.fit(reviews, prior=_priors(prior), **sampling))
+    shared.tell(screen.of_fit(written, verbose))
+    return screen.status_of(written.agenda)

@@ -11,7 +11,15 @@ from importlib import import_module
 
 import click
 
-from ..support import ConvergenceWarning, InputError, ToolchainError, as_command, fileset
+from ..support import (
+    ConvergenceWarning,
+    Edge,
+    InputError,
+    ToolchainError,
+    as_command,
+    fileset,
+    joined,
+)
 from .shared import note
 
 SUMMARIES = {
@@ -60,7 +68,12 @@ def run(arguments: Sequence[str] | None = None) -> int:
                 stack.enter_context(started_ahead(4, "reviewcal_stan.models"))  # one a chain
             for category in (UserWarning, ConvergenceWarning):  # each command prints these itself
                 warnings.filterwarnings("ignore", category=category, module="reviewcal_stan")
-            return commands.main(arguments, "reviewcal", standalone_mode=False) or 0
+            return (
+                commands.main(
+                    arguments, "reviewcal", standalone_mode=False, windows_expand_args=False
+                )
+                or 0
+            )
     except click.ClickException as error:
         error.show()
         return error.exit_code
@@ -69,8 +82,9 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
         if isinstance(error, Mendable):
             typed = sys.argv[1:] if arguments is None else arguments
-            return _fail(f"{error.doubts}\n  {as_command([*typed, *error.flags])}", 2)
-        return _fail(error.args[0], 2)  # with its flags
+            command = joined([as_command(typed), *error.added])
+            return _fail(joined([error.doubts, command], "\n  ").worded(Edge.TERMINAL), 2)
+        return _fail(error.text.worded(Edge.TERMINAL), 2)
     except ToolchainError as error:
         return _fail(str(error), 1)
     except click.Abort as error:

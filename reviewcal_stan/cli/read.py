@@ -7,8 +7,9 @@ import click
 import numpy as np
 
 from ..readers import FORMATS, read_reviews
+from ..readers.shape.blocks import CELLS
 from ..reviews.table import Reviews
-from ..support import as_cell, printable
+from ..support import Edge, as_cell, printable, quoted
 from . import shared
 
 # Their values arrive under the names that `read_reviews` takes.
@@ -78,14 +79,29 @@ input_options = shared.bundle(
 )
 
 
-def read_and_describe(file: Path | tuple[Path, ...], reader: partial[Reviews]) -> Reviews:
-    """Read the file, and say on stderr what was read."""
-    return described(reader(file))
-
-
-def described(reviews: Reviews) -> Reviews:
-    shared.note(*reviews.describe(), *reviews.source.private_notes)
+def read_and_describe(
+    file: Path | tuple[Path, ...], reader: partial[Reviews], verbose: bool = False
+) -> Reviews:
+    describe(reviews := reader(file), verbose)
     return reviews
+
+
+def describe(reviews: Reviews, verbose: bool) -> None:
+    """Say on stderr what was read."""
+    if verbose:
+        return shared.note(*reviews.account(Edge.TERMINAL, private=True))
+    source, scale = reviews.source, reviews.scale
+    column = source.columns.get("score", "score")
+    scores = (
+        "Scores" if column.casefold() in ("score", CELLS) else f"Scores, from {quoted(column)},"
+    )
+    ends = f"{scale.ends}, and {scale.direction}"
+    if grades := list(source.grades):
+        ends = f"{grades[0]} to {grades[-1]}, and {grades[-1]} is best"
+    shared.note(f"Read {reviews.counts}. {scores} are {ends}.")
+    if skipped := ", ".join(f"{count:,} {reason}" for reason, count in source.skipped.items()):
+        shared.note(f"Skipped: {skipped}.")
+    shared.note(*shared.checks(source.notices))
 
 
 @click.command(cls=shared.Command)
@@ -93,7 +109,7 @@ def described(reviews: Reviews) -> Reviews:
 @input_options
 def read(file: tuple[Path, ...], reader: partial[Reviews]) -> None:
     """Show what is read from FILE: the reviews as CSV, and a summary on stderr."""
-    table = read_and_describe(file, reader).to_frame()
+    table = read_and_describe(file, reader, verbose=True).to_frame()
     for name in table.columns.intersection(["paper", "reviewer", "title", "track"]):
         table[name] = table[name].map(as_cell)
     text = table.rename(columns=as_cell).to_csv(

@@ -19,9 +19,9 @@ def record(folder: Path, decision: str, papers: tuple[str, ...], note: str) -> i
     meeting = Meeting(folder)
     lines, cautions = meeting.record(dict.fromkeys(papers, decision), note)
     shared.tell(lines)
-    shared.note(*shared.as_warnings(*cautions, *filter(None, [meeting.fit.failure])))
+    shared.note(*shared.checks([*meeting.fit.unconverged, *cautions]))
     try:
-        shared.tell(meeting.refresh())
+        shared.tell(shared.checks(meeting.refresh()))
     except NotRefreshed as error:
         raise click.ClickException(str(error)) from error
     return shared.NOT_CONVERGED if meeting.fit.failure else 0

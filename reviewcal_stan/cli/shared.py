@@ -1,5 +1,7 @@
 """Flags and printing that several commands share."""
 
+import glob
+import os
 import shutil
 import sys
 import textwrap
@@ -10,7 +12,8 @@ from typing import Any
 
 import click
 
-from ..support import as_path, printable
+from ..support import CHECK, Edge, Kind, Notice, Words, as_path, joined, printable
+from ..support.notices import labelled
 
 NOT_CONVERGED = 3
 DEFAULT_OUT = "reviewcal-out"
@@ -26,7 +29,22 @@ class HomePath(click.Path):
 
 
 PATH = HomePath(path_type=Path)
-files_argument = click.argument("file", type=PATH, nargs=-1, required=True)
+GIVEN_TWICE = Kind("given twice", CHECK, "{flag} was given as {values}. The last counts.")
+
+
+def _expanded(_: click.Context, __: click.Parameter, paths: tuple[Path, ...]) -> tuple[Path, ...]:
+    """Windows's shells leave `*.csv` to the program. Click would expand `--ignore a*` as well."""
+    if os.name != "nt":
+        return paths
+    found: list[Path] = []
+    for path in paths:
+        matches = [] if path.exists() else sorted(glob.glob(str(path)))  # noqa: PTH207
+        found += map(Path, matches or [str(path)])
+    return tuple(found)
+
+
+files_argument = click.argument("file", type=PATH, nargs=-1, required=True, callback=_expanded)
+verbose_option = click.option("--verbose", is_flag=True, help="Print the details too.")
 file_argument = click.argument("file", type=PATH)
 folder_argument = click.argument("folder", type=PATH, metavar="DIR")
 
@@ -47,7 +65,7 @@ class Command(click.Command):
                 given.setdefault(flag, []).append(value if equals else following)
         for flag, values in given.items():
             if len(set(values)) > 1:
-                note(f"Warning: {flag} was given as {' and as '.join(values)}. The last counts.")
+                note(*checks([GIVEN_TWICE(flag=flag, values=" and as ".join(values))]))
         return super().parse_args(ctx, args)
 
 
@@ -94,8 +112,8 @@ def sampling_options(chains: int) -> Decorator:
     )
 
 
-def as_warnings(*texts: str) -> list[str]:
-    return [f"Warning: {text}" for text in dict.fromkeys(texts)]
+def checks(notices: Iterable[Notice]) -> list[str]:
+    return labelled(notices, Edge.TERMINAL, private=True)
 
 
 def note(*lines: str) -> None:
@@ -104,12 +122,11 @@ def note(*lines: str) -> None:
         click.echo(printable(line), err=True)
 
 
-def tell(*paragraphs: Iterable[str]) -> None:
-    """Print groups of sentences, wrapped to the terminal if there is one."""
+def tell(lines: Iterable[Words]) -> None:
+    """Print sentences, wrapped to the terminal if there is one."""
     width = min(shutil.get_terminal_size().columns, 100) if sys.stdout.isatty() else 10**6
     wrapper = textwrap.TextWrapper(
         width, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
     )
-    for paragraph in paragraphs:
-        if lines := [wrapper.fill(printable(line)) for line in paragraph if line]:
-            click.echo("\n".join(["", *lines]))
+    for line in filter(None, lines):
+        click.echo(wrapper.fill(joined([line]).worded(Edge.TERMINAL)))

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..fitting.checks import warning_of_piles
+from ..fitting.notices import MISLED
 from ..posterior import Posterior
-from ..readers.tables import listing
-from ..support import BoolArray, FloatArray, count_of
-from . import ranks
+from ..readers.notices import STILL_COMPETING
+from ..support import BoolArray, Edge, FloatArray, Notice, Text
+from ..support.notices import sentences
+from . import notices, panels, ranks
 from .chances import expected_wrong
 from .cut import Cut
 from .explanations import with_failure
@@ -19,7 +20,7 @@ from .funding import total
 from .options import flags_of
 from .orders import changes
 from .outcome import Outcome
-from .piles import LOOK_ALIKE, Hanging, hanging
+from .piles import Hanging, hanging
 from .pools import Pool
 from .ranking import Ranking
 from .standing import beyond_the_scale
@@ -30,9 +31,6 @@ TESTS = {
     "budget": "ranks it high enough for the money to reach it",
     "threshold": "is better than the threshold",
 }
-POINT_NOTE = (
-    "A point estimate has no uncertainty, so there are no probabilities, groups, lottery or tags."
-)
 WHOLE_NUMBERS = ("n_reviews", "raw_rank", "rank", "rank_low", "rank_high", "track_rank")
 
 
@@ -144,66 +142,52 @@ class Agenda:
         return hanging(self.fit, self.cut.pools, readings) if readings else None
 
     @property
-    def _of_piles(self) -> list[str]:
-        return [str(self.hanging)] if self.hanging and self.hanging.matters else []
+    def notices(self) -> list[Notice]:
+        """The fit's and the cut's, less those that the cut has settled or put more exactly."""
+        return [each for each in (*self.fit.notices, *self._of_the_cut) if self._holds(each)]
 
-    @property
-    def cautions(self) -> list[str]:
-        """The fit's warnings. A count of what hangs on the piles replaces the general one."""
-        general = warning_of_piles(self.fit.model.name) if self.hanging else None
-        return self._of_piles + [each for each in self.fit.provenance.warnings if each != general]
-
-    @property
-    def warnings(self) -> list[str]:
-        """Those that come with this cut."""
-        no_lottery = [POINT_NOTE] if self.cut.options.lottery and self.fit.is_point else []
-        cautions = [*self._of_piles, *self.cut.warnings, *no_lottery]
-        if len(displaced := self.cut.papers.index[self.outcome.displaced]):
-            cautions.append(
-                "Recorded acceptances have taken the awards of these winners of the lottery: "
-                f"{listing(displaced, len(displaced))}."
-            )
-        return cautions
-
-    @property
-    def notes_on_the_fit(self) -> list[str]:
-        return beyond_the_scale(self.fit, self.ranking.standing)
+    def _holds(self, notice: Notice) -> bool:
+        if notice.kind == STILL_COMPETING:
+            return (self.cut.decided.reindex(notice.facts["papers"]) == "").any()
+        return not (notice.kind == MISLED and self.hanging)
 
     @cached_property
-    def notes(self) -> list[str]:
-        """What the chair should know of this cut on this fit."""
-        notes, pools = [], self.cut.pools
-        if tied := int(self.outcome.tied.sum()):
-            notes.append(
-                f"{count_of(tied, 'paper')} flagged '{TIED}': the reviews cannot say which side "
-                "they belong on, so the list goes by id and leaves out any exactly on a "
-                "threshold. Decide those yourself."
-            )
-        if (cheap := self.outcome.from_leftovers).any():
-            notes.append(
-                f"{count_of(int(cheap.sum()), 'paper')} flagged '{LEFTOVER}', the lowest of them "
-                f"ranked {self.table['rank'][cheap].max():,} of {self.reviews.n_papers:,}: better "
-                "papers cost more than was left. --threshold keeps weak papers out."
-            )
-        if self.hanging and not self.hanging.matters:
-            notes.append(str(self.hanging))
-        elif self.fit.provenance.piles_differ and not pools:
-            notes.append(f"{LOOK_ALIKE} --accept shows how many places hang on which it is.")
-        if len(pools) == 1 and pools[0].is_limited and self.reviews.design.panels[0].any():
-            notes.append("Panels that share no reviewer compete here. Consider places per track.")
-        return notes
+    def _of_the_cut(self) -> list[Notice]:
+        cut, outcome, ids = self.cut, self.outcome, self.cut.papers.index
+        noticed = [*cut.notices, *self._of_panels()]
+        if cut.options.lottery and self.fit.is_point:
+            noticed.append(notices.NO_CHANCES())
+        if outcome.displaced.any():
+            noticed.append(notices.DISPLACED(papers=list(ids[outcome.displaced])))
+        if outcome.tied.any():
+            noticed.append(notices.TIED(papers=list(ids[outcome.tied])))
+        if (cheap := outcome.from_leftovers).any():
+            rank, count = self.table["rank"][cheap].max(), int(cheap.sum())
+            noticed.append(notices.LEFTOVERS(count=count, rank=rank, papers=self.reviews.n_papers))
+        return noticed + beyond_the_scale(self.fit, self.ranking.standing)
 
-    @property
-    def meaning(self) -> str:
+    def _of_panels(self) -> list[Notice]:
+        pools, hanging = self.cut.pools, self.hanging
+        if not pools:
+            return [notices.PILES()] if self.fit.provenance.piles_differ else []
+        count, matters = panels.competing(self.reviews, pools), hanging and hanging.matters
+        remedy = panels.remedy(self.reviews, self.cut.papers, pools) if count or matters else Text()
+        noticed = [hanging.notice(remedy)] if hanging else []
+        if count and not matters:
+            noticed.append(notices.PANELS_COMPETE(count=count, remedy=remedy))
+        return noticed
+
+    def meaning(self, chance: str = "p_accept") -> str:
+        """Of the column that goes by this name."""
         if self.fit.is_point:
-            return POINT_NOTE
+            return notices.NO_CHANCES().worded(Edge.PAGE)
         options = self.cut.options
         given = options.accept, options.budget, options.threshold
         tests = [text for text, each in zip(TESTS.values(), given, strict=True) if each is not None]
         if not tests:
             return "Each quality and rank has a 90% interval, which says how sure it is."
         return (
-            f"p_accept is the chance that a paper's quality {' and '.join(tests)}. "
+            f"{chance} is the chance that a paper's quality {' and '.join(tests)}. "
             "It is no forecast of what the committee will decide."
         )
 
@@ -240,10 +224,8 @@ class Agenda:
             "converged": not fit.failure,
             "notes": [
                 *filter(None, [fit.failure]),
-                *self._of_piles,
-                *self.notes_on_the_fit,
-                *self.notes,
-                self.meaning,
+                *sentences(self._of_the_cut, Edge.TERMINAL),
+                self.meaning(),
             ],
             "threshold": None if options.threshold is None else float(options.threshold),
             "budget": self.money(budgets) if budgets else None,

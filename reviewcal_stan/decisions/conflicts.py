@@ -8,10 +8,11 @@ from typing import Self
 import pandas as pd
 
 from ..readers.side_tables import SideTable, read_conflicts
-from ..readers.tables import key, listing, quoted
+from ..readers.tables import key
 from ..readers.tables.ids import tidy_id
 from ..reviews.table import Reviews
-from ..support import InputError
+from ..support import InputError, Notice, quoted, stop
+from . import notices
 from .ids import as_listed, doubts_of
 
 People = str | Iterable[str] | None
@@ -25,22 +26,23 @@ class Conflicts:
     papers: dict[str, list[str]] = field(default_factory=dict)  # by person, as the table has them
     names: dict[str, str] = field(default_factory=dict)  # what to call each person
     pages: list[str] = field(default_factory=list)  # the people who get one
-    warnings: list[str] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)  # they may name people
 
     @classmethod
     def of(cls, source: SideTable | None, people: People, reviews: Reviews) -> Self:
         asked = [people] if isinstance(people, str) else list(map(str, people or ()))
         if (source is None) == bool(asked):
-            raise InputError(
-                "--conflicts FILE and --for PERSON go together; --for all writes every page."
+            raise stop(
+                "{--conflicts:FILE} and {--for:PERSON} go together; {--for:all} writes every page."
             )
         conflicts, papers = cls(), reviews.papers.index
         if source is None:
             return conflicts
-        table, conflicts.warnings = read_conflicts(source)
+        table, unread = read_conflicts(source)
+        conflicts.notices = [notices.FURTHER_PEOPLE(column=name) for name in unread]
         table["paper"] = [as_listed(papers, paper) for paper in table["paper"]]
-        conflicts.warnings += _doubts_of_papers(table["paper"], papers)
-        conflicts.warnings += _doubts_of_people(table["person"].unique(), reviews.reviewer_ids)
+        conflicts.notices += _doubts_of_papers(table["paper"], papers)
+        conflicts.notices += _doubts_of_people(table["person"].unique(), reviews.reviewer_ids)
         spellings: dict[str, str] = {}
         for paper, given, name in table.itertuples(index=False):
             person = spellings.setdefault(_plain_name(given), given)
@@ -54,9 +56,11 @@ class Conflicts:
         for given in (each for each in asked if each != "all"):
             if len(found := called.get(_plain_name(given), set())) != 1:
                 problem = "is the name of several people" if found else "has no row"
-                raise InputError(
-                    f'--for "{given}" {problem} in --conflicts. '
-                    f"Choose from {listing(sorted(conflicts.papers))}."
+                raise stop(
+                    "{--for:{given}} {problem} in the conflicts. Choose from {people:12}.",
+                    given=given,
+                    problem=problem,
+                    people=sorted(conflicts.papers),
                 )
             pages |= found
         conflicts.pages = sorted(pages)
@@ -66,26 +70,24 @@ class Conflicts:
         return sorted(self.names[person] for person, own in self.papers.items() if paper in own)
 
 
-def _doubts_of_papers(ids: pd.Series, papers: pd.Index) -> list[str]:
+def _doubts_of_papers(ids: pd.Series, papers: pd.Index) -> list[Notice]:
     """An id in another spelling would leave its paper on the page."""
-    doubts = doubts_of("--conflicts", ids, papers, once_each=False)
+    doubts = doubts_of("The table of conflicts", ids, papers, once_each=False)
     strangers, spellings = sorted(set(ids) - set(papers)), {_plain(p): p for p in papers}
     for paper in strangers:
         if _plain(paper) in spellings:
             raise InputError(
-                f'--conflicts has the paper "{paper}", and the reviews '
+                f'The conflicts have the paper "{paper}", and the reviews '
                 f'"{spellings[_plain(paper)]}". Spell them alike.'
             )
     if len(strangers) == ids.nunique():
-        raise InputError("--conflicts names none of the reviewed papers. Check its column of ids.")
+        raise InputError("The conflicts name none of the reviewed papers. Check their ids.")
     if strangers:
-        doubts.append(
-            f"--conflicts names papers that are not among the reviews: {listing(strangers, 8)}."
-        )
+        doubts.append(notices.UNKNOWN_CONFLICTS(papers=strangers))
     return doubts
 
 
-def _doubts_of_people(cells: Iterable[str], reviewers: pd.Index) -> list[str]:
+def _doubts_of_people(cells: Iterable[str], reviewers: pd.Index) -> list[Notice]:
     """`Ann, Bob` is two people, and `Lee, Ann` is one. Only other rows or reviewers can tell."""
     reviewing, unsure = set(map(_plain_name, reviewers)), []
     known = reviewing | set(map(_plain_name, cells))
@@ -94,15 +96,12 @@ def _doubts_of_people(cells: Iterable[str], reviewers: pd.Index) -> list[str]:
         if _plain_name(cell) in reviewing:
             continue
         if ";" in cell or cell.count("@") > 1 or (len(parts) > 1 and parts & known):
-            raise InputError(f"--conflicts: {quoted(cell)} is several people. Give each a row.")
+            raise InputError(
+                f"In the conflicts, {quoted(cell)} is several people. Give each a row."
+            )
         if len(parts) > 1 and "@" not in cell:
             unsure.append(cell)
-    if not unsure:
-        return []
-    return [
-        f"--conflicts: {listing(unsure, 3)} was taken as one person. If that is several, their "
-        "pages are not safe to send: give each a row."
-    ]
+    return [notices.SEVERAL_PEOPLE(names=unsure)] if unsure else []
 
 
 def _plain(paper: str) -> str:

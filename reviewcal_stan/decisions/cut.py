@@ -10,12 +10,21 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from ..readers.tables import listing
 from ..readers.tables.money import is_amount, parse_amounts
 from ..reviews import Scale
 from ..reviews.table import Reviews
-from ..support import FloatArray, InputError, IntArray, count_of, ends
-from .amounts import THRESHOLD_HINT, PerTrack, by_track, column_of, places_in
+from ..support import (
+    FloatArray,
+    InputError,
+    IntArray,
+    Notice,
+    Setting,
+    ends,
+    listing,
+    stop,
+)
+from . import notices
+from .amounts import PerTrack, by_track, column_of, places_in
 from .funding import total
 from .options import CutOptions, Discuss
 from .pools import Pool
@@ -33,15 +42,15 @@ class Cut:
     recorded: Recorded
     pools: list[Pool]  # empty when there is no rule
     discuss: tuple[float, float]
-    doubts: list[str]  # about the options
+    doubts: list[Notice]  # about the options
 
     @property
     def decided(self) -> pd.Series:
         return self.recorded.decided
 
     @property
-    def warnings(self) -> list[str]:
-        return [*self.sides.warnings, *self.doubts, *self.recorded.warnings]
+    def notices(self) -> list[Notice]:
+        return [*self.sides.notices, *self.doubts, *self.recorded.notices]
 
     @cached_property
     def fixed(self) -> FloatArray:
@@ -93,23 +102,27 @@ class Cut:
             outside[pool.listed] = False
             whose = "" if pool.track is None else f" in track {pool.track}"
             if pool.places is not None and len(pool.accepted) > pool.places:
-                raise InputError(
-                    f"The decisions accept {count_of(len(pool.accepted), 'paper')}{whose}, for "
-                    f"{count_of(pool.places, 'place')}. Raise --accept, which counts those papers "
-                    "too, or take an acceptance back."
+                raise stop(
+                    "The decisions accept {count:#paper}{whose}, for {places:#place}. Raise "
+                    "{--accept}, which counts those papers too, or take an acceptance back.",
+                    count=len(pool.accepted),
+                    whose=whose,
+                    places=pool.places,
                 )
             needed = _needing_costs(self, pool)
             if pool.cost is not None and len(missing := ids[needed[np.isnan(pool.cost[needed])]]):
-                raise InputError(
-                    f"--cost: {count_of(len(missing), 'paper')} with no amount: "
-                    f"{listing(sorted(missing), 8)}. Fill them in."
+                raise stop(
+                    "{--cost}: {count:#paper} with no amount: {papers:8}. Fill them in.",
+                    count=len(missing),
+                    papers=sorted(missing),
                 )
             spent = 0 if pool.cost is None else total(pool.cost[pool.accepted])
             if (short := total([spent, -(pool.budget or 0)])) > 0:
-                raise InputError(
-                    f"The budget{whose} is {short:,.2f} short of what the decisions "
-                    "accept. Raise --budget, which pays for those papers too, or take an "
-                    "acceptance back."
+                raise stop(
+                    "The budget{whose} is {short:,.2f} short of what the decisions accept. Raise "
+                    "{--budget}, which pays for those papers too, or take an acceptance back.",
+                    whose=whose,
+                    short=short,
                 )
         if self.pools and outside.any():
             raise InputError(
@@ -130,39 +143,50 @@ def _least(threshold: float, scale: Scale) -> float:
     with contextlib.suppress(TypeError, ValueError):
         if scale.low - margin <= float(threshold) <= scale.high + margin:
             return scale.sign * float(threshold)
-    raise InputError(f"--threshold must be a score, not {threshold}. The scale is {scale}.")
+    raise stop(
+        "{--threshold} must be a score, not {given}. The scale is {scale}.",
+        given=str(threshold),
+        scale=scale,
+    )
 
 
 def _tracks(
-    flag: str, given: PerTrack, cut: Cut, everyone: Pool
-) -> Iterator[tuple[Pool, object, str]]:
+    name: str, given: PerTrack, cut: Cut, everyone: Pool
+) -> Iterator[tuple[Pool, object, Setting]]:
     """Each pool, with its figure as given and a label for messages."""
     competing = np.isin(everyone.listed, everyone.field)
-    for track, amount in by_track(flag, given, cut.papers, competing).items():
+    for track, amount in by_track(Setting(name), given, cut.papers, competing).items():
         if track is None:
-            yield everyone, amount, f"{flag} {amount}"
+            yield everyone, amount, Setting(name, amount)
         else:
             listed = np.flatnonzero(cut.papers["track"] == track)
             pool = replace(everyone, track=track, listed=listed, field=listed[competing[listed]])
-            yield pool, amount, f"{flag} {track}={amount}"
+            yield pool, amount, Setting(name, {track: amount})
 
 
 def _with_places(cut: Cut, everyone: Pool, has_log: bool) -> list[Pool]:
     pools, accept = [], cut.options.accept
-    for pool, amount, label in _tracks("--accept", accept, cut, everyone):
+    for pool, amount, label in _tracks("accept", accept, cut, everyone):
         places = places_in(amount, len(pool.field), label)
         # A meeting may reject so many that places stay empty.
         eligible = len(np.union1d(pool.field if has_log else pool.members, pool.accepted))
         if places > eligible and pool.least is None:
-            raise InputError(
-                f"{label} gives {count_of(places, 'place')}, but only "
-                f"{count_of(eligible, 'paper')} can take one. Lower --accept."
+            raise stop(
+                "{label} gives {places:#place}, but only {count:#paper} can take one. Lower "
+                "{--accept}.",
+                label=label,
+                places=places,
+                count=eligible,
             )
         if isinstance(amount, str) and "." in amount and "%" not in amount:
-            cut.doubts.append(f"{label} was taken as {count_of(places, 'place')}. {THRESHOLD_HINT}")
+            cut.doubts.append(
+                notices.SCORE_AS_PLACES(given=amount, places=places, score=float(amount))
+            )
         pools.append(replace(pool, places=places))
     if not any(pool.places for pool in pools):
-        raise InputError(f"--accept {accept} gives no place at all. Accept at least one paper.")
+        raise stop(
+            "{--accept:{accept}} gives no place at all. Accept at least one paper.", accept=accept
+        )
     return pools
 
 
@@ -173,10 +197,11 @@ def _costs(cut: Cut, everyone: Pool, name: str, columns: dict[str, dict[str, str
         for h, texts in columns.items()
     }
     if (costs := column_of(str(name), relevant)) is None:
-        raise InputError(
-            f'--cost: there is no column "{name}" with one amount for each paper. '
-            + (f"Choose from {listing(columns)}, or add" if columns else "Add")
-            + " it with --details FILE."
+        raise stop(
+            "{--cost}: there is no column {name!q} with one amount for each paper. {add} it with "
+            "{--details:FILE}.",
+            name=str(name),
+            add=f"Choose from {listing(columns)}, or add" if columns else "Add",
         )
     return pd.Series(costs, dtype=float).reindex(cut.papers.index)
 
@@ -186,7 +211,7 @@ def _budgeted(cut: Cut, everyone: Pool, columns: dict[str, dict[str, str]]) -> l
     if isinstance(given, str) and given in columns:
         given = _budgets_in(cut.papers, given, columns)
     pools = []
-    for pool, amount, label in _tracks("--budget", given, cut, everyone):
+    for pool, amount, _ in _tracks("budget", given, cut, everyone):
         text = (
             amount
             if isinstance(amount, str)
@@ -194,6 +219,7 @@ def _budgeted(cut: Cut, everyone: Pool, columns: dict[str, dict[str, str]]) -> l
             if isinstance(amount, Real)
             else ""
         )
+        label = "The budget" if pool.track is None else f"The budget of track {pool.track}"
         pools.append(replace(pool, budget=parse_amounts({label: text}, str)[label]))
     return pools
 
@@ -203,9 +229,10 @@ def _budgets_in(papers: pd.DataFrame, name: str, columns: dict[str, dict[str, st
     amounts = pd.Series(column_of(name, columns)).reindex(papers.index).dropna()
     own = amounts.groupby(papers["track"] if "track" in papers else np.zeros(len(amounts)))
     if (own.nunique() > 1).any():
-        raise InputError(
-            f'--budget: the column "{name}" must have one amount for each track. '
-            "Name the tracks' column with --track, or give the amounts."
+        raise stop(
+            "{--budget}: the column {name!q} must have one amount for each track. Name the tracks' "
+            "column with {--track}, or give the amounts.",
+            name=name,
         )
     return own.first().to_dict() if "track" in papers else float(amounts.iloc[0])
 
@@ -214,4 +241,6 @@ def _discuss_range(discuss: Discuss) -> tuple[float, float]:
     low, high = DISCUSS if discuss is None else ends(discuss)
     if 0 <= low <= high <= 1:
         return low, high
-    raise InputError(f'--discuss "{discuss}" must be two probabilities, low first, as in 0.1:0.9.')
+    raise stop(
+        "{--discuss:{given}} must be two probabilities, low first, as in 0.1:0.9.", given=discuss
+    )

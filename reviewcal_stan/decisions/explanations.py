@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from ..posterior import Posterior
+from ..reviews.reviewer_flags import reviewer_flags
 from ..sampling.draws import mean_of, pooled
 from ..support import FloatArray, InputError, IntArray
 from .ranks import describe, shared_by_twins
-from .reviewer_flags import reviewer_flags
 
 INTERVAL = (0.05, 0.95)
 

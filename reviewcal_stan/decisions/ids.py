@@ -6,10 +6,10 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from ..support import InputError, as_cell
+from ..support import InputError, Notice, as_cell
+from . import notices
 
 _NUMBER = re.compile(r"[-+]?[0-9]{1,15}([.,][0-9]{1,15})?([eE][0-9])?")
-_REMEDY = "Format the column of ids as text, and enter them again."
 
 
 def as_listed(papers: pd.Index, paper: str) -> str:
@@ -25,7 +25,7 @@ def rewritten(paper: str) -> str:
     return number.replace(".", ",") if "," in paper else number
 
 
-def doubts_of(flag: str, ids: Iterable[str], papers: pd.Index, once_each: bool) -> list[str]:
+def doubts_of(table: str, ids: Iterable[str], papers: pd.Index, once_each: bool) -> list[Notice]:
     """Warn where an id could be another paper's, rewritten. Stop where the table shows that it was.
 
     `once_each` says that the table should have one row for each paper.
@@ -38,14 +38,11 @@ def doubts_of(flag: str, ids: Iterable[str], papers: pd.Index, once_each: bool) 
         is_doubled = once_each and counts[paper] > 1 and originals[paper] not in counts
         if paper not in papers or is_doubled:
             raise InputError(
-                f'{flag} has the id "{paper}"{" twice" if paper in papers else ""}, where the '
+                f'{table} has the id "{paper}"{" twice" if paper in papers else ""}, where the '
                 f'reviews have "{originals[paper]}", so a spreadsheet seems to have rewritten it. '
-                + _REMEDY
+                "Format the column of ids as text, and enter them again."
             )
     if is_intact or not suspects:
         return []
     pairs = ", ".join(f'"{paper}" or "{originals[paper]}"' for paper in suspects[:8])
-    return [
-        f"{flag} has ids that could be another paper's, as a spreadsheet rewrites it: {pairs}. "
-        f"Each was taken as the first. Is that wrong? {_REMEDY}"
-    ]
+    return [notices.REWRITTEN_IDS(table=table, pairs=pairs)]

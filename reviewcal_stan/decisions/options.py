@@ -9,7 +9,7 @@ from typing import TypeAlias
 import pandas as pd
 
 from ..readers.side_tables import SideTable
-from ..support import InputError, require_whole
+from ..support import require_whole, stop
 from .amounts import PerTrack
 
 Accept = int | str | Mapping[str, int | str] | None
@@ -37,32 +37,21 @@ class CutOptions:
 
     def __post_init__(self) -> None:
         limited = self.accept is not None or self.budget is not None
-        for wrong, message in (
-            (
-                not self.has_rule and (self.decided is not None or self.discuss is not None),
-                "--decided and --discuss need a cut: give --accept, --threshold or --budget too.",
-            ),
-            (
-                self.lottery and not limited,
-                "--lottery needs a limit: give --accept or --budget too.",
-            ),
-            (
-                self.lottery_seed is not None and not self.lottery,
-                "--lottery-seed does nothing without --lottery. Add that too.",
-            ),
-            (
-                self.accept is not None and self.budget is not None,
-                "Give --accept or --budget, not both.",
-            ),
-            (
-                (self.budget is None) != (self.cost is None),
-                "--budget AMOUNT and --cost COLUMN go together.",
-            ),
-        ):
-            if wrong:
-                raise InputError(message)
+        if not self.has_rule and (self.decided is not None or self.discuss is not None):
+            raise stop(
+                "{--decided} and {--discuss} need a cut: give {--accept}, {--threshold} or "
+                "{--budget} too."
+            )
+        if self.lottery and not limited:
+            raise stop("{--lottery} needs a limit: give {--accept} or {--budget} too.")
+        if self.lottery_seed is not None and not self.lottery:
+            raise stop("{--lottery-seed} does nothing without {--lottery}. Add that too.")
+        if self.accept is not None and self.budget is not None:
+            raise stop("Give {--accept} or {--budget}, not both.")
+        if (self.budget is None) != (self.cost is None):
+            raise stop("{--budget:AMOUNT} and {--cost:COLUMN} go together.")
         if self.lottery_seed is not None:
-            require_whole("lottery-seed", self.lottery_seed, 0)
+            require_whole("lottery_seed", self.lottery_seed, 0)
 
 
 def flags_of(options: CutOptions) -> dict[str, str]:

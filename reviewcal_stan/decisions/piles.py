@@ -9,17 +9,14 @@ from ..models.baselines import ridge
 from ..posterior import Posterior
 from ..reviews import Design
 from ..sampling.parameters import QUALITY
-from ..support import FloatArray, count_of
+from ..support import FloatArray, Notice, Text, joined, text
+from . import notices
 from .chances import Orders
 from .pools import Pool
 from .standing import merit_draws
 
 DRAWS = 400  # the same ones serve both readings, so few are enough
 ALMOST_NONE = 0.05  # of the places
-LOOK_ALIKE = (
-    "Some reviewers' papers score clearly better than others', and the reviews cannot tell strong "
-    "topics from lenient panels."
-)
 
 
 @dataclass(frozen=True)
@@ -34,19 +31,15 @@ class Hanging:
     def matters(self) -> bool:
         return self.changed >= max(ALMOST_NONE * self.places, 0.5)
 
-    def __str__(self) -> str:
-        share = f"about {round(self.changed):,} of {count_of(round(self.places), 'place')}"
+    def notice(self, remedy: Text) -> Notice:
+        counts = {"changed": round(self.changed), "places": round(self.places)}
         if not self.matters:
-            return f"{LOOK_ALIKE} Almost no place hangs on which it is: {share}."
-        readings = "This model assumes strong topics. If the panels are lenient instead,"
+            return notices.LITTLE_HANGS(**counts)
+        other = "This model assumes strong topics. If the panels are lenient instead"
         if self.assumes_lenient:
-            readings = "This model leans to lenient panels. If the topics are strong instead,"
-        return (
-            f"{LOOK_ALIKE} {readings} {share} should go to other papers, or more. Make each panel "
-            "a track with places of its own, or add reviews that cross between panels."
-            + " --model within assumes strong topics."
-            * self.assumes_lenient
-        )
+            other = "This model leans to lenient panels. If the topics are strong instead"
+            remedy = joined([remedy, text("{--model:within} assumes strong topics.")])
+        return notices.PLACES_HANG(**counts, other=other, remedy=remedy)
 
 
 def both_readings(fit: Posterior, pools: list[Pool]) -> list[tuple[Orders, Orders]]:

@@ -8,9 +8,10 @@ from typing import NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from ..readers.tables import listing
+from ..posterior.upgrades import PLAIN
 from ..reviews.table import Reviews
-from ..support import InputError, IntArray
+from ..support import InputError, IntArray, Notice, listing
+from . import notices
 from .ids import as_listed, doubts_of
 from .options import CutOptions
 from .sides import Sides
@@ -40,7 +41,7 @@ def sides_given(reviews: Reviews, options: CutOptions, log: Sequence[Entry]) -> 
 class Recorded:
     decided: pd.Series  # for each paper: accept, reject, withdrawn or nothing
     steps: IntArray  # how they came about: rows of (step, paper, whether accepted), in order
-    warnings: list[str]
+    notices: list[Notice]
 
     @classmethod
     def of(cls, papers: pd.Index, sides: Sides, log: Sequence[Entry]) -> Self:
@@ -52,7 +53,7 @@ class Recorded:
         said = sides.decided | last
         if both := [paper for paper in sides.gone if said.get(paper) == "accept"]:
             raise InputError(
-                f'The paper "{both[0]}" cannot be accepted, since --details has it as withdrawn. '
+                f'The paper "{both[0]}" cannot be accepted: the details have it as withdrawn. '
                 "Mend the one or the other."
             )
         said |= dict.fromkeys(sides.gone, "withdrawn")
@@ -73,17 +74,8 @@ class Recorded:
         cautions = []
         if differing := [p for p, state in sides.decided.items() if last.get(p, state) != state]:
             cautions.append(
-                f"{LOG} and --decided disagree on {listing(sorted(differing), 8)}. The log counts."
-            )
-        latest = {row.paper: row.time for row in log}
-        if shuffled := sorted({row.paper for row in log if row.time > latest[row.paper]}):
-            cautions.append(
-                f"In {LOG}, the last row of {listing(shuffled, 8)} is not the latest by its time. "
-                "The last row counts. If the file was sorted, sort it by time again."
+                PLAIN(text=f"The table and the log disagree on {listing(sorted(differing), 8)}.")
             )
         if lost := [paper for paper in strangers if last[paper] in ("accept", "reject")]:
-            cautions.append(
-                f"{LOG} has decisions on papers that are no longer among the reviews: "
-                f"{listing(lost, 8)}. They take no place and no money."
-            )
+            cautions.append(notices.NO_LONGER_LISTED(papers=lost))
         return cls(decided, np.array(sorted(steps), dtype=int).reshape(-1, 3), cautions)

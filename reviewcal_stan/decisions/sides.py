@@ -7,10 +7,10 @@ import pandas as pd
 
 from ..readers.decisions import read_decisions
 from ..readers.side_tables import SideTable, read_details
-from ..readers.tables import listing
 from ..readers.validate.statuses import is_gone, is_status, still_competing
 from ..reviews.table import Reviews
-from ..support import InputError, count_of
+from ..support import InputError, Notice, listing, stop
+from . import notices
 from .ids import as_listed, doubts_of
 from .options import CutOptions, Decided
 
@@ -25,7 +25,7 @@ class Sides:
     columns: dict[str, dict[str, str]] = field(default_factory=dict)  # header -> paper -> text
     gone: list[str] = field(default_factory=list)  # withdrawn before any draw
     decided: dict[str, str] = field(default_factory=dict)  # accept, reject or withdrawn
-    warnings: list[str] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
 
     @classmethod
     def of(cls, reviews: Reviews, options: CutOptions) -> Self:
@@ -38,14 +38,15 @@ class Sides:
 
     def _read_details(self, source: SideTable, papers: pd.Index) -> None:
         details = read_details(
-            source, lambda ids: self.warnings.extend(doubts_of("--details", ids, papers, True))
+            source,
+            lambda ids: self.notices.extend(doubts_of("The table of details", ids, papers, True)),
         )
         listed = {paper: as_listed(papers, paper) for paper in details.papers}
         named = set(listed.values())
         strangers, missing = sorted(named.difference(papers)), sorted(set(papers) - named)
         if len(missing) == len(papers):
             raise InputError(
-                f"--details has the papers {listing(strangers, 8)}, and the reviews "
+                f"The details have the papers {listing(strangers, 8)}, and the reviews "
                 f"{listing(missing, 8)}. None match: check its column of ids."
             )
         for ids, what in (
@@ -53,8 +54,9 @@ class Sides:
             (missing, "reviewed but not in the file"),
         ):
             if ids:
-                count = count_of(len(ids), "paper")
-                self.warnings.append(f"--details: {count} {what}: {listing(ids, 8)}.")
+                self.notices.append(
+                    notices.UNMATCHED_DETAILS(count=len(ids), what=what, papers=ids)
+                )
         for own, given in ((self.details, details.known), (self.columns, details.columns)):
             for name, texts in given.items():
                 own[name] = {listed[paper]: text for paper, text in texts.items()}
@@ -62,29 +64,28 @@ class Sides:
         gone = {paper for texts in statuses for paper in texts if is_gone(texts[paper])}
         self.gone = sorted(gone.intersection(papers))
         for texts in statuses:
-            if hint := still_competing(texts[p] for p in texts if p in papers and p not in gone):
-                self.warnings.append(
-                    f'--details: {hint} To take them out, write "withdrawn" as their status.'
-                )
+            self.notices += still_competing(
+                {p: texts[p] for p in texts if p in papers and p not in gone}
+            )
 
     def _read_decided(self, source: Decided, reviews: Reviews) -> None:
         papers = reviews.papers.index
         given = read_decisions(
-            source, lambda ids: self.warnings.extend(doubts_of("--decided", ids, papers, True))
+            source,
+            lambda ids: self.notices.extend(doubts_of("The table of decisions", ids, papers, True)),
         )
         said = {as_listed(papers, paper): DECISIONS[decision] for paper, decision in given.items()}
         strangers = sorted(said.keys() - set(papers))
         if unknown := [paper for paper in strangers if said[paper] != "withdrawn"]:
-            raise InputError(
-                f'--decided names the paper "{unknown[0]}", which is not among the reviews '
-                f"({count_of(len(unknown), 'such paper')} in all). Correct its id, or remove its "
-                "row and, if it was accepted, lower --accept."
+            raise stop(
+                "{--decided} names the paper {paper!q}, which is not among the reviews "
+                "({count:#such paper} in all). Correct its id, or remove its row and, if it was "
+                "accepted, lower {--accept}.",
+                paper=unknown[0],
+                count=len(unknown),
             )
         # Readers leave withdrawn papers out, so that many may well be unknown.
         skipped = reviews.source.skipped
         if len(strangers) > sum(skipped[why] for why in skipped if why.startswith("withdrawn")):
-            self.warnings.append(
-                f"--decided withdraws papers that are not among the reviews: "
-                f"{listing(strangers, 8)}. If an id is misspelt, its paper still competes."
-            )
+            self.notices.append(notices.UNKNOWN_WITHDRAWALS(papers=strangers))
         self.decided = {paper: said[paper] for paper in said if paper in papers}

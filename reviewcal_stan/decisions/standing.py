@@ -5,8 +5,8 @@ import pandas as pd
 
 from ..posterior import Posterior
 from ..sampling.draws import pooled
-from ..support import FloatArray, IntArray, count_of
-from . import ranks
+from ..support import FloatArray, IntArray, Notice
+from . import notices, ranks
 from .explanations import INTERVAL, parts
 from .flags import flag_text
 from .orders import merit_of
@@ -53,13 +53,7 @@ def standing(fit: Posterior) -> pd.DataFrame:
     return pd.DataFrame(columns, index=split.index)
 
 
-def beyond_the_scale(fit: Posterior, papers: pd.DataFrame) -> list[str]:
+def beyond_the_scale(fit: Posterior, papers: pd.DataFrame) -> list[Notice]:
     scale = fit.reviews.scale
     count = int(((papers["quality_high"] > scale.high) | (papers["quality_low"] < scale.low)).sum())
-    if not count:
-        return []
-    return [
-        f"For {count_of(count, 'paper')} the interval of quality passes an end of the scale "
-        f"({scale.low:g} to {scale.high:g}). This model does not know that scores stop there, so "
-        "read such a figure as 'at the very end'. --model ordinal stays on the scale."
-    ]
+    return [notices.BEYOND_THE_SCALE(count=count, ends=scale.ends)] if count else []

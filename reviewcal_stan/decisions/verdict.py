@@ -49,10 +49,7 @@ def verdict(fit: Posterior, stakes: Stakes | None, hanging: Hanging | None) -> t
     """One of the documented values, and what it means for the chair."""
     check = fit.provenance.bias_check
     if check is None:
-        return "not checked", (
-            "Closed-form estimates skip the check of whether calibration helps. "
-            "Fit the default model, or run `reviewcal compare`."
-        )
+        return "not checked", "Closed-form estimates skip the check of whether calibration helps."
     if check.improves_prediction:
         label, finding = "reviewers differ", "Some reviewers are clearly harsher than others."
     else:
@@ -61,7 +58,7 @@ def verdict(fit: Posterior, stakes: Stakes | None, hanging: Hanging | None) -> t
     if is_misled(fit) and (not hanging or hanging.matters):
         return label, (
             f"{finding} Some were given stronger papers than others, which this model can mistake "
-            "for bias, so it may do worse than raw means. Fit --model within."
+            "for bias, so it may do worse than raw means."
         )
     if hanging and hanging.matters:
         return label, (

@@ -2,15 +2,19 @@
 
 from ..decisions.cut import Cut
 from ..decisions.orders import changes, merit_of
-from ..fitting.checks import harm_of_piles
 from ..fitting.fit import posterior_of
+from ..fitting.notices import MISLED
 from ..models import DEFAULT, MODELS
 from ..reviews.table import Reviews
 from ..sampling.retries import Effort
-from ..support import FloatArray
+from ..support import Edge, FloatArray
 from ..support.workers import parallel_map
 from .entries import Entry
 from .standings import Standing
+
+# In log probability a review. With enough reviews any gain passes two standard errors, but a model
+# that makes each score under 1% more likely is not clearly better.
+LEAST_GAIN = 0.01
 
 
 def recommend(reviews: Reviews, results: list[Standing], at_risk: list[bool]) -> tuple[Entry, str]:
@@ -33,7 +37,7 @@ def recommend(reviews: Reviews, results: list[Standing], at_risk: list[bool]) ->
     elif usual is not best:
         gain, error, _ = best.gain_over(usual)
         reason = f": it predicts clearly better than the default, {DEFAULT}"
-        if gain <= 2 * error:
+        if gain <= max(2 * error, LEAST_GAIN):
             best, reason = usual, ": it is the default, and no model is clearly better"
     if at_risk[0]:
         reason = ", since the best predictor is at risk of ranking these papers badly"
@@ -42,8 +46,8 @@ def recommend(reviews: Reviews, results: list[Standing], at_risk: list[bool]) ->
 
 def risk_of(labels: list[str]) -> str:
     return (
-        f"{harm_of_piles(*labels)} Held-out reviews cannot show this fault, since a bias that has "
-        "swallowed a topic still predicts them."
+        f"{MISLED(model=', '.join(labels)).worded(Edge.PAGE)} Held-out reviews cannot show this "
+        "fault, since a bias that has swallowed a topic still predicts them."
     )
 
 

@@ -15,12 +15,23 @@ from ..fitting.fit import require_rankable
 from ..models.gaussian.hierarchical import UNCALIBRATED
 from ..reviews.table import Reviews
 from ..sampling.retries import Effort
-from ..support import BoolArray, ConvergenceWarning, InputError, count_of, require_whole, warn
+from ..support import (
+    BoolArray,
+    Edge,
+    InputError,
+    Notice,
+    require_whole,
+    stop,
+    text,
+    warn,
+)
 from ..support.docstrings import documented
+from ..support.notices import NOT_CONVERGED, checks, details, sentences
 from ..support.workers import parallel_map
-from . import refits, splits
+from . import notices, refits, splits
 from .advice import places_changed, recommend, risk_of
 from .entries import Entry, Models, entries_of
+from .shown import Comparison
 from .standings import Standing, conclusion, of_biases_alone, ranked, standings
 
 SPLITS = ("holdout", "kfold", "loo")
@@ -73,20 +84,58 @@ def compare(
     -------
     table : pandas.DataFrame
         A row a model, as in compare.csv. ``attrs["recommended"]`` names the model to use, which
-        need not be the first. ``attrs["conclusion"]`` says why, and ``attrs["notes"]`` how the
-        reviews were split.
+        need not be the first. ``attrs["conclusion"]`` says why, ``attrs["warnings"]`` what to
+        check, and ``attrs["notes"]`` how the reviews were split. The table shows all three.
     scores : pandas.DataFrame
         Only with `pointwise`. `review` is the row of ``reviews.to_frame()``, and `fold` the split.
 
     Examples
     --------
-    >>> models = {"paper's": "bpb", "far off": {"model": "bpb", "prior": {"quality": (9, 0.5)}}}
+    >>> models = {"paper's": "bpb", "narrow": {"model": "bpb", "prior": {"quality": (5.5, 0.3)}}}
     >>> list(rc.compare(rc.example(), models=models, folds=2, workers=1)["model"])
-    ["paper's", 'far off']
+    ["paper's", 'narrow']
     """
+    table, scores, noticed = compared(
+        reviews,
+        models=models,
+        split=split,
+        folds=folds,
+        seed=seed,
+        draws=draws,
+        chains=chains,
+        workers=workers,
+        progress=progress,
+        accept=accept,
+    )
+    noticed = [*reviews.source.notices, *noticed]
+    shown = Comparison(table)
+    shown.attrs = table.attrs | {
+        "warnings": sentences(checks(noticed), Edge.PYTHON),
+        "notes": sentences(details(noticed), Edge.PYTHON),
+    }
+    warn(*noticed)
+    return (shown, scores) if pointwise else shown
+
+
+def compared(
+    reviews: Reviews,
+    *,
+    models: Models,
+    split: str,
+    folds: int,
+    seed: int,
+    draws: int | None,
+    chains: int,
+    workers: int | None,
+    accept: Accept,
+    progress: bool = True,
+) -> tuple[pd.DataFrame, pd.DataFrame, list[Notice]]:
+    """The table, each model's scores on each review, and what was noticed."""
     reviews = require_rankable(reviews)
     if split not in SPLITS:
-        raise InputError(f'--split is {", ".join(SPLITS)}; not "{split}".')
+        raise stop(
+            "{--split} is {known}; not {split!q}.", known=", ".join(SPLITS), split=str(split)
+        )
     require_whole("folds", folds, 2)
     require_whole("seed", seed, 0)
     effort = Effort(chains, draws, is_refit=True)
@@ -96,7 +145,7 @@ def compare(
         raise InputError("Every paper has one review, so none can be held out and predicted.")
     cut = Cut.of(reviews, CutOptions(accept))
     entries, notes = entries_of(reviews, models)
-    notes += cut.warnings
+    notes += cut.notices
     asked = len(entries)
     yardstick = UNCALIBRATED.for_confidence(reviews.has_confidence)
     if not any(entry.model == yardstick and not entry.is_point for entry in entries):
@@ -121,13 +170,10 @@ def compare(
         if held_out.sum() >= LEAST_TEST_REVIEWS:
             scored = evaluate([held_out])
         else:
-            notes.append(
-                f"A single split would hold out only {count_of(int(held_out.sum()), 'review')}, "
-                f"fewer than {LEAST_TEST_REVIEWS}, so K-fold was used."
-            )
+            notes.append(notices.SMALL_SPLIT(count=int(held_out.sum()), least=LEAST_TEST_REVIEWS))
     elif split == "loo":
         if len(design) > MOST_EXACT_REFITS and any(entry.is_point for entry in entries):
-            notes.append("Refitting point estimates for each review is too slow: K-fold was used.")
+            notes.append(notices.SLOW_LOO())
         else:
             scored = evaluate([None])
             if not _pareto_is_sound(entries, scored, notes):
@@ -137,12 +183,13 @@ def compare(
         scored, folds = evaluate(parts), len(parts)
 
     how = {"holdout": "one split", "kfold": f"{folds}-fold cross-validation", "loo": "PSIS-LOO"}
-    notes.append(f"Scored on {count_of(len(scored[0].test), 'held-out review')}, by {how[split]}.")
+    notes.append(notices.SCORED(count=len(scored[0].test), how=how[split]))
     if lone := int((~testable).sum()):
-        notes.append(f"Not scored: {count_of(lone, 'review')} whose paper has no other review.")
-    notes += [
-        f"{e.label}: {note}" for e, s in zip(entries, scored, strict=True) for note in s.notes
-    ]
+        notes.append(notices.NOT_SCORED(count=lone))
+    for entry, result in zip(entries, scored, strict=True):
+        for own in result.notices:
+            kind = notices.OF_A_MODEL if own.is_check else notices.ABOUT_A_MODEL
+            notes.append(kind(label=entry.label, says=own.worded(Edge.PAGE), advice=own.advice()))
     results = [Standing(*pair) for pair in zip(entries, scored, strict=True)]
     baseline = next(r for r in results if r.entry.model == yardstick and not r.entry.is_point)
     results = ranked(results[:asked])
@@ -156,7 +203,7 @@ def compare(
     elif not unequal:
         closing += of_biases_alone(results, baseline)
     if at_risk[0]:
-        warn(f"The first row is not the model to use. {why} {risk_of(misled)}")
+        notes.append(notices.BEST_AT_RISK(why=why))
     failed = [e.label for e, s in zip(entries, scored, strict=True) if not s.converged]
     if cut.pools:
         table["places_changed"], converged = places_changed(
@@ -165,43 +212,42 @@ def compare(
         failed += [e.label for e, ok in zip(asked_for, converged, strict=True) if not ok]
         table["converged"] &= np.array(converged)
     if failed := list(dict.fromkeys(failed)):
-        notes.append(
-            f"NOT CONVERGED in some refit: {', '.join(failed)}. Those rows are unreliable."
-        )
-        warn(notes[-1], category=ConvergenceWarning)
+        cause, remedy = f"some refit of {', '.join(failed)}", text("Try {--draws:4000}.")
+        notes.append(NOT_CONVERGED(cause=cause, remedy=remedy))
     table.attrs = {
         "recommended": recommended.name,
         "conclusion": closing,
-        "notes": notes,
         "split": split,
         "converged": not failed,
     }
-    if not pointwise:
-        return table
     tests = [result.scored.test.assign(method=result.entry.method) for result in results]
     scores = pd.concat(tests, keys=table["model"], names=["model", "review"]).reset_index()
-    return table, scores if split != "loo" else scores.assign(fold=scores["review"] + 1)
+    if split == "loo":
+        scores["fold"] = scores["review"] + 1
+    return table, scores, notes
 
 
 def _joined(results: list[refits.Scored], testable: BoolArray) -> refits.Scored:
     test = pd.concat([each.test.assign(fold=n) for n, each in enumerate(results, 1)]).sort_index()
     each = pd.DataFrame([result.train for result in results])
     train = {"npll": each["npll"].mean(), "rmse": math.sqrt((each["rmse"] ** 2).mean())}
-    notes = tuple(dict.fromkeys(note for result in results for note in result.notes))
+    # Each fold has its own figures, so the first that noticed a kind of thing speaks for all.
+    first = {n.kind: result for result in reversed(results) for n in result.notices}
+    notes = tuple(n for result in results for n in result.notices if first[n.kind] is result)
     return refits.Scored(
         train, test[testable[test.index]], all(r.converged for r in results), notes
     )
 
 
-def _pareto_is_sound(entries: list[Entry], scored: list[refits.Scored], notes: list[str]) -> bool:
+def _pareto_is_sound(
+    entries: list[Entry], scored: list[refits.Scored], notes: list[Notice]
+) -> bool:
     worst = 0.0
     for entry, result in zip(entries, scored, strict=True):
         if not entry.is_point and (high := ~(result.test["pareto_k"] <= HIGH_PARETO_K)).any():
             worst = max(worst, high.mean())
-            notes.append(
-                f"{entry.label}: Pareto k is above {HIGH_PARETO_K} for "
-                f"{count_of(int(high.sum()), 'review')} ({high.mean():.1%})."
-            )
+            figures = {"limit": HIGH_PARETO_K, "count": int(high.sum()), "share": high.mean()}
+            notes.append(notices.HIGH_K(label=entry.label, **figures))
     if worst > MOST_HIGH_K:
-        notes.append(f"That is over {MOST_HIGH_K:.0%}, so K-fold was used in place of LOO.")
+        notes.append(notices.UNSOUND_LOO(share=MOST_HIGH_K))
     return worst <= MOST_HIGH_K

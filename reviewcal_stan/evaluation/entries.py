@@ -9,7 +9,8 @@ from ..fitting.inference import check_method, prepare
 from ..models import DEFAULT, MODELS, model_named
 from ..models.base import POINT_METHODS, Model
 from ..reviews.table import Reviews
-from ..support import InputError, ToolchainError, as_path
+from ..support import InputError, Notice, ToolchainError, as_path, stop
+from . import notices
 
 Spec: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
 Models: TypeAlias = str | os.PathLike[str] | Iterable[Spec] | Mapping[str, Spec] | None
@@ -54,7 +55,7 @@ def _entry(reviews: Reviews, spec: Spec, label: str) -> Entry:
     return Entry(model.with_priors(spec.get("prior") or {}), method, label)
 
 
-def entries_of(reviews: Reviews, models: Models) -> tuple[list[Entry], list[str]]:
+def entries_of(reviews: Reviews, models: Models) -> tuple[list[Entry], list[Notice]]:
     """Compiled if need be, with Gibbs for refits wherever it applies; and what was left out."""
     by_default, notes = models is None, []
     if models is None:
@@ -77,10 +78,10 @@ def entries_of(reviews: Reviews, models: Models) -> tuple[list[Entry], list[str]
         except ToolchainError as error:
             if not by_default:
                 raise
-            notes.append(f"{entry.label} was left out, because it needs CmdStan. {error}")
+            notes.append(notices.NEEDS_CMDSTAN(label=entry.label, cause=str(error)))
             del entries[entry.label, entry.method]
     if reviews.source.covariates and any(e.model.name in MODELS for e in entries.values()):
-        notes.append("The built-in models do not use covariates. Only a .stan file of yours can.")
+        notes.append(notices.NO_COVARIATES())
     if not entries:
-        raise InputError("--models names no model. Leave it out to compare them all.")
+        raise stop("{--models} names no model. Leave it out to compare them all.")
     return list(entries.values()), notes

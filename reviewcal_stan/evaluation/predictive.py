@@ -10,11 +10,13 @@ from ..models import DEFAULT, model_named
 from ..models.base import BoundBayesian, Prediction, PriorNumbers
 from ..posterior import Posterior
 from ..posterior.storage import draws_dataset, sampled_groups, with_ids
+from ..reviews.scale import lie_on_a_grid
 from ..reviews.table import Reviews
 from ..sampling.draws import Block, Draws, blocks, gather, shape_of, thinned
 from ..sampling.priors import Prior
-from ..support import FloatArray, InputError, IntArray, count_of, require_whole, warn
+from ..support import FloatArray, InputError, IntArray, require_whole, warn
 from ..support.docstrings import documented
+from . import notices
 
 # Draws are thinned to about this many draws times reviews, but to no fewer than LEAST_DRAWS.
 MOST_VALUES = 40_000_000
@@ -131,20 +133,23 @@ def prior_predictive(
 
 
 def predictive_tree(fit: Posterior, most: int | None, measure: str | None) -> xr.DataTree:
-    if measure not in (None, "mass"):
-        raise InputError(f'The measure is "mass", or None for the model\'s own; not "{measure}".')
+    if measure not in (None, "mass", "density"):
+        raise InputError(f'The measure is "mass" or "density", not "{measure}".')
     bound, draws = _some_draws(fit, most)
-    by_mass, cells = measure == "mass", bound.cells
+    cells, is_on_a_grid = bound.cells, lie_on_a_grid(bound.raw.score)
+    by_mass = measure == "mass" if measure else is_on_a_grid
+    if not (measure or is_on_a_grid or bound.is_density(draws)):
+        raise InputError(
+            f"These scores lie on no grid, so other models give a density, and {fit.model.name} "
+            'has none. To compare them, make every tree with measure="mass".'
+        )
     if not bound.has_likelihood(draws):
         raise InputError(f"{fit.model.name} returns no log_lik, so it predicts nothing.")
     rows = np.flatnonzero(bound.can_leave_out)
     if not len(rows):
         raise InputError("Every paper has one review, which this model cannot predict.")
     if lone := len(bound.raw) - len(rows):
-        warn(
-            f"Left out: {count_of(lone, 'review')}. Under a flat prior on quality, nothing "
-            "predicts a paper's only review."
-        )
+        warn(notices.LONE_REVIEWS(count=lone))
     rng = np.random.default_rng(fit.provenance.seed)
 
     def as_measured(scores: FloatArray) -> FloatArray:
@@ -156,7 +161,7 @@ def predictive_tree(fit: Posterior, most: int | None, measure: str | None) -> xr
         if own_mass and np.isnan(logs).any():
             raise InputError(
                 f"{fit.model.name} gives no probability of a grade. That needs a normal score_sd, "
-                "or a log_mass."
+                'or a log_mass. Failing that, make every tree with measure="density".'
             )
         block = {"log_likelihood/score": logs}
         if bound.can_replicate(draws):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ..fitting.cautions import of_priors
 from ..fitting.fit import require_rankable
 from ..fitting.inference import infer
 from ..models import model_named
@@ -14,8 +15,9 @@ from ..reviews.table import Reviews
 from ..sampling.draws import thinned
 from ..sampling.retries import Effort
 from ..sampling.target import Run
-from ..support import BoolArray, InputError, IntArray, require_whole
+from ..support import BoolArray, InputError, IntArray, Notice, require_whole
 from ..support.docstrings import documented
+from ..support.notices import checks
 from ..support.workers import parallel_map
 from .scores import measures, score_draws, score_loo, score_point
 
@@ -47,7 +49,7 @@ class Scored:
     train: dict[str, float]  # the measures on the training reviews
     test: pd.DataFrame  # indexed by review
     converged: bool
-    notes: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
 
 
 def fit_to(task: Refit, reviews: Design, test: Design | None = None) -> tuple[BoundModel, Run]:
@@ -81,11 +83,11 @@ def run(task: Refit) -> Scored:
             scored = score_loo(bound, draws, np.random.default_rng(task.seed))
         else:
             scored = score_draws(bound, draws, test)
-    notes = result.notes[:1] if bound.model.name != task.model.name else ()
-    notes += tuple(bound.gaps(draws))
+    conflicts = [] if task.method in POINT_METHODS else of_priors(bound, draws)
+    noticed = *checks([*result.notices, *conflicts]), *bound.gaps(draws)
     if task.held_out is not None:
         scored.index = np.flatnonzero(task.held_out)
-    return Scored(measures(in_sample), scored, result.diagnosis.converged, notes)
+    return Scored(measures(in_sample), scored, result.diagnosis.converged, noticed)
 
 
 def refit_each(task: Refit, groups: list[IntArray]) -> pd.DataFrame:

@@ -106,7 +106,7 @@ def conclusion(results: list[Standing], table: pd.DataFrame, yardstick: Standing
         verb = "beats" if gain > 2 * error else "does not beat"
         text += (
             f" {best} {verb} uncalibrated by more than two standard errors "
-            f"(gain {gain:+.3f} a review, standard error {error:.3f})."
+            f"(gain {gain:+.2g} a review, standard error {error:.2g})."
         )
     elif same_measure.any() and not closer.any():
         text += " No model here beats uncalibrated, so none shows a gain from calibration."
@@ -126,6 +126,6 @@ def of_biases_alone(results: list[Standing], yardstick: Standing) -> str:
             finding = "helps" if gain > 2 * error else "shows no clear gain"
             return (
                 f" Removing biases, on its own, {finding} (hierarchical against uncalibrated: "
-                f"{gain:+.3f}, standard error {error:.3f})."
+                f"{gain:+.2g}, standard error {error:.2g})."
             )
     return ""

@@ -96,16 +96,3 @@ def piles_differ(design: Design) -> bool:
         if as_alike >= FALSE_ALARMS * trials:
             return False
     return True
-
-
-def harm_of_piles(*models: str) -> str:
-    return (
-        "Some reviewers' papers score clearly better than others', even with their co-reviewers, "
-        f"as when reviewers keep to topics. Under {', '.join(models)}, a strong pile can pass for "
-        "a generous reviewer, and the ranking can be worse than raw means."
-    )
-
-
-def warning_of_piles(model: str) -> str:
-    remedy = "Use --model within, which compares reviewers only on the same papers."
-    return f"{harm_of_piles(model)} {remedy}"

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 
@@ -17,11 +16,11 @@ from ..sampling import toolchain
 from ..sampling.draws import shape_of
 from ..sampling.retries import Effort
 from ..sampling.target import Run
-from ..support import InputError, require_whole
-from .cautions import design_cautions, design_notes, prior_conflicts
-from .checks import check_biases, piles_differ, warning_of_piles
+from ..support import InputError, Notice, require_whole, stop
+from . import cautions, notices
+from .checks import check_biases, piles_differ
 from .doctor import versions
-from .history import History, history_cautions, with_history
+from .history import History, of_history, with_history
 from .inference import choose_method, infer
 
 
@@ -32,45 +31,44 @@ def posterior_of(
     has_confidence = reviews.has_confidence or reviews.history["confidence"].notna().any()
     model = model.for_confidence(has_confidence).with_priors(prior)
     unused = model.check_covariates(reviews.source.covariates)
-    method, cautions = choose_method(model, method, len(reviews.joint_design), len(reviews.cells))
+    method, fallback = choose_method(model, method, len(reviews.joint_design), len(reviews.cells))
     (stream,) = np.random.SeedSequence(seed).spawn(1)
     bound, run = infer(_bound(model, reviews), method, stream, effort)
-    if bound.model.name != model.name:  # the first note says what it fell back on
-        cautions, run = [*cautions, run.notes[0]], replace(run, notes=run.notes[1:])
-    return checked(reviews, bound, run, method, seed, [*unused, *cautions])
+    return checked(reviews, bound, run, method, seed, [*unused, *fallback])
 
 
 def _bound(model: Model, reviews: Reviews) -> BoundModel:
     if reviews.history.empty:
         return model.bind(reviews.design, reviews.scale, reviews.cells)
     if not isinstance(model, GaussianModel) or model.name != WITHIN.name:
-        raise InputError(
-            f'The model "{model.name}" cannot take a history, since it could mistake a stronger '
-            "round for more generous reviewers. Use --model within, or leave --history out."
+        raise stop(
+            "The model {name!q} cannot take a history, since it could mistake a stronger round for "
+            "more generous reviewers. Use {--model:within}, or leave {--history} out.",
+            name=model.name,
         )
     joint = reviews.joint_design
     return BoundRounds(model, joint, reviews.scale, reviews.cells, current=reviews.design)
 
 
 def checked(
-    reviews: Reviews, bound: BoundModel, run: Run, method: str, seed: int, cautions: list[str]
+    reviews: Reviews, bound: BoundModel, run: Run, method: str, seed: int, more: list[Notice]
 ) -> Posterior:
     """The draws, with all that their reader should know."""
     model, unequal_piles = bound.model, piles_differ(reviews.design)
-    conflicts, bounds = ([], []) if method in POINT_METHODS else prior_conflicts(bound, run.draws)
-    cautions = [*history_cautions(reviews), *design_cautions(reviews), *conflicts, *cautions]
+    noticed = [*of_history(reviews), *cautions.of_design(reviews), *more, *run.notices]
     if unequal_piles and model.assumes_random_assignment:
-        cautions.insert(0, warning_of_piles(model.name))
+        noticed.insert(0, notices.MISLED(model=model.name))
+    if method not in POINT_METHODS:
+        noticed += cautions.of_priors(bound, run.draws)
     if run.diagnosis.slow and run.diagnosis.converged:
-        cautions.append(
-            f"The sampler moved slowly in {', '.join(run.diagnosis.slow)}, so take those figures "
-            "as rough. The paper qualities have converged."
-        )
+        noticed.append(notices.SLOW(names=", ".join(run.diagnosis.slow)))
     used = versions()
     if method in ("nuts", "map"):
         used["cmdstan"] = toolchain.require().release
+    program = b""
     if method == "nuts" and model.name not in MODELS:
-        used[model.name] = hashlib.sha256(model.program_for(method).read_bytes()).hexdigest()
+        program = model.program_for(method).read_bytes()
+        used[model.name] = hashlib.sha256(program).hexdigest()
     provenance = Provenance(
         model.name,
         method,
@@ -82,9 +80,9 @@ def checked(
         sampling_seconds=round(run.seconds, 4),
         bias_check=None if method == "closed-form" else check_biases(reviews.joint_design),
         piles_differ=unequal_piles,
-        warnings=cautions,
-        notes=[*run.notes, *bound.notes(run.draws), *bounds, *design_notes(reviews)],
+        notices=[*noticed, *bound.remarks(run.draws)],
         versions=used,
+        program=program.decode(errors="replace"),
     )
     if isinstance(bound, BoundRounds):
         bound = model.bind(reviews.design, reviews.scale, reviews.cells)
@@ -105,14 +103,15 @@ def require_rankable(
         reviews = reviews.without(map(str, without) if several else [str(without)])
     score = reviews.joint_design.score
     if score.min() == score.max():
-        raise InputError(
-            f"Every score is {score[0]:g}, so there is nothing to rank. "
-            "Check that the right column was read; --score names another."
+        raise stop(
+            "Every score is {score:g}, so there is nothing to rank. Check that the right column "
+            "was read; {--score} names another.",
+            score=score[0],
         )
     if reviews.joint_design.n_papers == 1:
-        raise InputError(
-            "Only one paper has reviews, so there is nothing to rank. "
-            "Check that the right column was read; --paper names another. To judge one paper, "
-            "give earlier rounds with --history."
+        raise stop(
+            "Only one paper has reviews, so there is nothing to rank. Check that the right column "
+            "was read; {--paper} names another. To judge one paper, give earlier rounds with "
+            "{--history}."
         )
     return reviews

@@ -16,7 +16,8 @@ from ..readers import read_reviews
 from ..readers.options import several
 from ..reviews import Scale
 from ..reviews.table import Reviews
-from ..support import InputError, as_path, count_of
+from ..support import Notice, as_path, quoted, stop
+from . import notices
 
 Round: TypeAlias = str | os.PathLike[str] | pd.DataFrame | Reviews | Posterior
 History: TypeAlias = Round | Sequence[Round] | None
@@ -48,13 +49,15 @@ def with_history(
         count += table["round"].max() + 1
     earlier = _counted_once(pd.concat(tables, ignore_index=True)).query("round > 0")
     earlier = earlier.assign(round=pd.factorize(earlier["round"], sort=True)[0] + 1)
-    notes = _identity_notes(reviews.reviewer_ids, pd.Index(earlier["reviewer"].unique()))
-    source = replace(
-        reviews.source, private_notes=tuple(dict.fromkeys((*reviews.source.private_notes, *notes)))
-    )
+    noticed = list(reviews.source.notices)
+    if alike := _alike(reviews.reviewer_ids, pd.Index(earlier["reviewer"].unique())):
+        pairs = [f"{quoted(now)} and {quoted(then)}" for now, then in alike.items()]
+        noticed.append(
+            notices.SPELT_OTHERWISE(count=len(pairs), pairs="; ".join(pairs[:MOST_NAMED]))
+        )
     if earlier.empty:
-        note = "The history holds only this round, which counts once."
-        source = replace(source, notes=(*source.notes, note))
+        noticed.append(notices.SAME_ROUND())
+    source = replace(reviews.source, notices=tuple(dict.fromkeys(noticed)))
     return Reviews(reviews.to_frame(), scale, reviews.papers, source, earlier)
 
 
@@ -84,10 +87,13 @@ def _require_same_scale(later: Reviews, earlier: Reviews) -> None:
         f"{each.design.score.max():g}, on a scale of {each.scale}"
         for each, name in ((later, "This round"), (earlier, "An earlier round"))
     )
-    raise InputError(
-        f"The history has another {cause}, so its biases do not carry over. {first}. {second}. If "
-        "the rounds were scored alike, read them with the same --scale, --lower-is-better and "
-        "--grades. If not, leave that round out."
+    raise stop(
+        "The history has another {cause}, so its biases do not carry over. {first}. {second}. If "
+        "the rounds were scored alike, read them with the same {--scale}, {--lower-is-better} and "
+        "{--grades}. If not, leave that round out.",
+        cause=cause,
+        first=first,
+        second=second,
     )
 
 
@@ -140,34 +146,15 @@ def _alike(current: pd.Index, earlier: pd.Index) -> dict[str, str]:
     return pairs
 
 
-def _identity_notes(current: pd.Index, earlier: pd.Index) -> list[str]:
-    pairs = [f'"{now}" and "{then}"' for now, then in _alike(current, earlier).items()]
-    more = ", and more" * (len(pairs) > MOST_NAMED)
-    return [f"Alike, now and in the history: {'; '.join(pairs[:MOST_NAMED])}{more}."] * bool(pairs)
-
-
-def history_cautions(reviews: Reviews) -> list[str]:
-    """They name nobody."""
+def of_history(reviews: Reviews) -> list[Notice]:
     if reviews.history.empty:
         return []
-    cautions, found = [], np.count_nonzero(reviews.earlier_load)
+    noticed, found = [], int(np.count_nonzero(reviews.earlier_load))
     if found < HARDLY_ANY * reviews.n_reviewers:
-        cautions.append(
-            f"The history has only {found:,} of this round's "
-            f"{count_of(reviews.n_reviewers, 'reviewer')}, so it says little of their biases. "
-            "Check that both use the same ids."
-        )
-    if alike := _alike(reviews.reviewer_ids, pd.Index(reviews.history["reviewer"].unique())):
-        cautions.append(
-            f"For {count_of(len(alike), 'reviewer')}, the history has an id that differs only in "
-            "case or spelling, and counts as someone else. The account of what was read names "
-            "them. If they are the same person, use the history's spelling."
-        )
-    now, then = reviews.design.score, reviews.history["score"].to_numpy()
+        noticed.append(notices.FEW_RETURN(found=found, count=reviews.n_reviewers))
+    scores = reviews.design.score, reviews.history["score"].to_numpy()
     assumed = replace(reviews.scale, origin="assumed")
-    if _differ(assumed, assumed, now, then):
-        cautions.append(
-            f"The scores run from {now.min():g} to {now.max():g} in this round, but from "
-            f"{then.min():g} to {then.max():g} in the history. Check that the scale is the same."
-        )
-    return cautions
+    if _differ(assumed, assumed, *scores):
+        now, then = (f"{own.min():g} to {own.max():g}" for own in scores)
+        noticed.append(notices.OTHER_RANGE(now=now, then=then))
+    return noticed

@@ -10,7 +10,8 @@ from ..sampling import programs, retries
 from ..sampling.diagnostics import Diagnosis
 from ..sampling.retries import Effort
 from ..sampling.target import Run
-from ..support import InputError, ToolchainError
+from ..support import Notice, ToolchainError, stop
+from . import notices
 
 METHODS = ("auto", "nuts", "gibbs", "map", "closed-form")
 MOST_REVIEWS_FOR_NUTS = 1000  # up to which it takes seconds, for a model whose cost is 1
@@ -18,14 +19,19 @@ MOST_REVIEWS_FOR_NUTS = 1000  # up to which it takes seconds, for a model whose 
 
 def check_method(model: Model, method: str) -> None:
     if method != "auto" and method not in model.methods:
-        raise InputError(
-            f'The model "{model.name}" does not support the method "{method}". '
-            f"Use {' or '.join(model.methods)}, or leave --method out."
+        raise stop(
+            "The model {name!q} does not support the method {method!q}. Use {methods}, or leave "
+            "{--method} out.",
+            name=model.name,
+            method=str(method),
+            methods=" or ".join(model.methods),
         )
 
 
-def choose_method(model: Model, method: str, n_reviews: int, cells: int) -> tuple[str, list[str]]:
-    """The method to run, and a note if it is a fallback. An explicit method never falls back."""
+def choose_method(
+    model: Model, method: str, n_reviews: int, cells: int
+) -> tuple[str, list[Notice]]:
+    """The method to run, and why, if it is a fallback. An explicit method never falls back."""
     check_method(model, method)
     if method != "auto":
         return method, []
@@ -37,7 +43,7 @@ def choose_method(model: Model, method: str, n_reviews: int, cells: int) -> tupl
     try:
         prepare(model, "nuts")
     except ToolchainError as error:
-        return "gibbs", [f"Gibbs sampling ran in place of NUTS; the posterior is the same. {error}"]
+        return "gibbs", [notices.NO_CMDSTAN(cause=str(error))]
     return "nuts", []
 
 
@@ -51,16 +57,16 @@ def infer(
     bound: BoundModel, method: str, seed: np.random.SeedSequence, effort: Effort
 ) -> tuple[BoundModel, Run]:
     """The model with the priors that were used, and its draws in the user's units."""
-    bound, notes = bound.for_method(method)
+    bound, changes = bound.for_method(method)
     prepare(bound.model, method)
     if method not in POINT_METHODS:
         assert isinstance(bound, BoundBayesian)
         run = retries.sample(bound, method, seed, effort)
-        return bound, replace(run, notes=(*notes, *run.notes))
+        return bound, replace(run, notices=(*changes, *run.notices))
     began = time.perf_counter()
     point, failure = bound.point(method, seed)
     draws = bound.finish(point, np.random.default_rng(seed))
     problems = [failure] if failure else []
     if not all(np.isfinite(values).all() for values in draws.values()):
         problems.append("some estimates are not finite")
-    return bound, Run(draws, {}, Diagnosis(problems), time.perf_counter() - began, notes)
+    return bound, Run(draws, {}, Diagnosis(problems), time.perf_counter() - began, changes)

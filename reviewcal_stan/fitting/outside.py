@@ -22,8 +22,9 @@ from ..sampling import programs, toolchain
 from ..sampling.diagnostics import diagnose
 from ..sampling.draws import shape_of
 from ..sampling.target import Run
-from ..support import FloatArray, InputError, as_path, warn
+from ..support import FloatArray, InputError, Notice, as_path, warn
 from ..support.docstrings import documented
+from . import notices
 from .fit import checked, require_rankable
 
 if TYPE_CHECKING:
@@ -72,10 +73,7 @@ def stan_model(path: str | os.PathLike[str]) -> CmdStanModel:
 
     source = programs.frozen(as_path(path))
     if TWO_STAGE in programs.declared(source, "generated quantities"):
-        warn(
-            f"CmdStanPy alone runs only stage 1 of {source.name}, whose qualities are too far "
-            "apart to decide by. For both stages, give the file to `fit` as its model."
-        )
+        warn(notices.ONE_STAGE(name=source.name, path=os.fspath(path)))
     (executable,) = programs.compile_all([source])
     os.environ.update(toolchain.require().running_variables())
     return CmdStanModel(exe_file=executable)
@@ -134,20 +132,12 @@ def _have_one_order(ids: pd.Index) -> bool:
     return padded == sorted(padded) and not any(map(str.isdigit, ids))
 
 
-def _doubts(reviews: Reviews, quality: FloatArray) -> list[str]:
+def _doubts(reviews: Reviews, quality: FloatArray) -> list[Notice]:
     """The draws cannot say whether they are in our order and units, but the scores give a hint."""
     design, mean = reviews.design, quality.mean(axis=(0, 1))
     raw = design.paper_mean(design.score)
     if np.ptp(raw) and np.ptp(mean) and (r := np.corrcoef(raw, mean)[0, 1]) < DOUBTFUL_CORRELATION:
-        return [
-            f"These qualities correlate only {r:.2f} with the raw means. Check that they run in "
-            "the direction of the scores, and that the papers are in the order of their ids as "
-            "text."
-        ]
+        return [notices.UNLIKE_RAW_MEANS(correlation=r)]
     if abs(mean.mean() - raw.mean()) > design.score.std():
-        return [
-            f"These qualities average {mean.mean():.3g}, and the scores {raw.mean():.3g}. Ranks "
-            "hold on any scale, but thresholds and explanations need the scores' own. For draws on "
-            "the scale of stan_data, pass ten_points=True."
-        ]
+        return [notices.OTHER_UNITS(quality=mean.mean(), score=raw.mean())]
     return []

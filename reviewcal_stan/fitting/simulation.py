@@ -11,7 +11,7 @@ from ..models.transforms import ten_point
 from ..readers import read_reviews
 from ..reviews import Scale
 from ..reviews.table import Reviews, Source
-from ..support import FloatArray, InputError, bundled, ends
+from ..support import FloatArray, InputError, Setting, bundled, ends, joined, stop
 from .assignment import assign, neighbours, shaded, trade
 
 CONFIDENCE_SHARES = (0.05, 0.15, 0.35, 0.35, 0.10)  # of levels 1 to 5
@@ -114,20 +114,23 @@ def simulate(
     bias_sd = usual.unit * 0.49 if bias_sd is None else bias_sd
     noise_sd = usual.unit * 1.13 if noise_sd is None else noise_sd
     _check(
-        counts={"papers": papers, "reviewers": reviewers, "reviews-per-paper": reviews_per_paper},
-        sizes={"paper-sd": paper_sd, "bias-sd": bias_sd, "noise-sd": noise_sd, "seed": seed}
-        | {"stretch-sd": stretch_sd, "topic-sd": topic_sd, "tracks": tracks}
-        | {"topics": topics, "leniency-sd": leniency_sd},
-        shares={"random-share": random_share, "careless-share": careless_share}
-        | {"outside-share": outside_share},
+        counts={"papers": papers, "reviewers": reviewers, "reviews_per_paper": reviews_per_paper},
+        sizes={"paper_sd": paper_sd, "bias_sd": bias_sd, "noise_sd": noise_sd, "seed": seed}
+        | {"stretch_sd": stretch_sd, "topic_sd": topic_sd, "tracks": tracks}
+        | {"topics": topics, "leniency_sd": leniency_sd},
+        shares={"random_share": random_share, "careless_share": careless_share}
+        | {"outside_share": outside_share},
     )
     if confidence not in ("informative", "shuffled", "none") or not math.isfinite(mean):
-        raise InputError("--confidence is informative, shuffled or none, and --mean is a number.")
+        raise stop("{--confidence} is informative, shuffled or none, and {--mean} is a number.")
     topics = topics or (TOPICS if topic_sd or leniency_sd else 1)
     if reviewers // topics < reviews_per_paper or papers < topics:
-        raise InputError(
-            f"{reviews_per_paper} reviews a paper need at least {reviews_per_paper * topics} "
-            f"reviewers and {topics} paper(s). Raise --reviewers or --papers."
+        raise stop(
+            "{each} reviews a paper need at least {reviewers} reviewers and {papers:#paper}. Raise "
+            "{--reviewers} or {--papers}.",
+            each=reviews_per_paper,
+            reviewers=reviews_per_paper * topics,
+            papers=topics,
         )
     rng = np.random.default_rng(seed)
     # Smooth topics begin as the smallest circles of reviewers, which then trade with those nearby.
@@ -217,7 +220,7 @@ def _ends(scale: str | tuple[float, float]) -> tuple[int, int]:
     low, high = ends(scale)
     if low < high and low.is_integer() and high.is_integer():
         return int(low), int(high)
-    raise InputError(f'--scale "{scale}" must be two whole numbers, low first, such as 1:10.')
+    raise stop("{--scale:{scale}} must be two whole numbers, low first, such as 1:10.", scale=scale)
 
 
 def _check(counts: dict[str, int], sizes: dict[str, float], shares: dict[str, float]) -> None:
@@ -228,7 +231,7 @@ def _check(counts: dict[str, int], sizes: dict[str, float], shares: dict[str, fl
     ):
         for name, value in values.items():
             if not (least <= value <= most and math.isfinite(value)):
-                raise InputError(f"--{name} must be {rule}, not {value}.")
+                raise InputError(joined([Setting(name), f"must be {rule}, not {value}."]))
 
 
 def _ids(letter: str, count: int) -> np.ndarray:

@@ -18,9 +18,10 @@ from ..outputs.folder import stamp, told
 from ..outputs.log import append, decision_named, read_log
 from ..outputs.terms import TERMS, Terms, how_to_keep_a_rule
 from ..posterior import storage
-from ..readers.tables import as_text, listing
+from ..posterior.upgrades import PLAIN
+from ..readers.tables import as_text
 from ..readers.tables.ids import tidy_id
-from ..support import InputError, as_path, fileset, interrupts, warn
+from ..support import InputError, Notice, as_path, fileset, interrupts, listing, warn
 from .changes import changes
 
 LONGEST_NOTE = 2_000
@@ -79,10 +80,10 @@ class Meeting:
         self._load()
         return self._under(read_log(self.folder))
 
-    def record(self, decisions: Mapping[object, str], note: str) -> tuple[list[str], list[str]]:
+    def record(self, decisions: Mapping[object, str], note: str) -> tuple[list[str], list[Notice]]:
         """Append to the log, if the rule allows. Returns what changed, and any new warnings."""
         if len(note := " ".join(as_text(note).split())) > LONGEST_NOTE:
-            raise InputError(f"--note is over the limit of {LONGEST_NOTE:,} characters.")
+            raise InputError(f"The note is over the limit of {LONGEST_NOTE:,} characters.")
         with fileset.lock(self.folder / ".reviewcal.log.lock"):
             self._load()
             log, before = read_log(self.folder), None
@@ -91,11 +92,11 @@ class Meeting:
             entries = self._entries(decisions, note)
             after = self._under(log + entries)
             with interrupts.held():
-                cautions = append(self.folder, log, entries)
+                cautions = [PLAIN(text=each) for each in append(self.folder, log, entries)]
         untyped = [as_text(given) for given in decisions if not isinstance(given, str)]
         cautions += doubts_of("The mapping", untyped, self.fit.reviews.papers.index, False)
-        known = before.warnings if before else []
-        cautions += [each for each in after.warnings if each not in known]
+        known = before.notices if before else []
+        cautions += [each for each in after.notices if each not in known]
         return changes(entries, before, after), cautions
 
     def _entries(self, decisions: Mapping[object, str], note: str) -> list[Entry]:
@@ -113,18 +114,21 @@ class Meeting:
             decision = decision_named(str(word), f'Paper "{paper}"')
             if paper in self.terms.sides.gone and decision != "withdraw":
                 raise InputError(
-                    f'The paper "{paper}" is withdrawn by its status in --details. To bring it '
+                    f'The paper "{paper}" is withdrawn by its status in the details. To bring it '
                     "back, change that, and run `reviewcal decide` again."
                 )
             entries.append(Entry(time, paper, decision, note))
         return entries
 
-    def refresh(self) -> list[str]:
+    def refresh(self) -> list[Notice]:
         """Make the folder's files agree with its log. Returns what to say of those it kept."""
         try:
             with fileset.locked(self.folder):
                 agenda = self.agenda()
-                return told(Export(self.folder, self.terms, []).refresh(agenda).kept)
+                return [
+                    PLAIN(text=each)
+                    for each in told(Export(self.folder, self.terms, []).refresh(agenda).kept)
+                ]
         except (InputError, OSError) as error:
             raise NotRefreshed(f"{BEHIND} {error}") from error
 

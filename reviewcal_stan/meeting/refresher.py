@@ -12,6 +12,8 @@ from typing import Self
 
 import psutil
 
+from ..support import Edge
+from ..support.notices import labelled
 from .recording import Meeting, NotRefreshed
 
 PAUSE_SECONDS = 2.0
@@ -57,7 +59,7 @@ class Refresher:
 
 if __name__ == "__main__":
     try:
-        print(*Meeting(Path(sys.argv[1])).refresh(), sep="\n", end="")
+        print(*labelled(Meeting(Path(sys.argv[1])).refresh(), Edge.TERMINAL), sep="\n", end="")
     except (NotRefreshed, ValueError) as error:
-        print(f"Warning: {error}")
+        print(f"Error: {error}")
         sys.exit(1)

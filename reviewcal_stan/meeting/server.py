@@ -11,7 +11,8 @@ from flask.typing import ResponseReturnValue
 from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
 from ..outputs.page import Pages
-from ..support import InputError
+from ..support import Edge, InputError, stop
+from ..support.notices import checks, sentences
 from .projector import slide
 from .recording import Meeting
 
@@ -42,7 +43,7 @@ def application(meeting: Meeting, token: str, recorded: Callable[[], object]) ->
     @app.errorhandler(InputError)
     @app.errorhandler(OSError)
     def refuse(error: Exception) -> ResponseReturnValue:
-        text = error.args[0] if isinstance(error, InputError) else str(error)
+        text = error.text.worded(Edge.PAGE) if isinstance(error, InputError) else str(error)
         return text, 409, {"Content-Type": "text/plain; charset=utf-8"}
 
     @app.get("/")
@@ -60,7 +61,7 @@ def application(meeting: Meeting, token: str, recorded: Callable[[], object]) ->
                 {form["paper"]: form["decision"]}, form.get("note", "")
             )
         recorded()
-        return {"lines": lines, "warnings": cautions}
+        return {"lines": lines, "warnings": sentences(checks(cautions), Edge.PAGE)}
 
     @app.get("/projector")
     def projector() -> ResponseReturnValue:
@@ -84,8 +85,10 @@ def listen(
     try:
         listener = socket.create_server((HOST, port))
     except OSError as error:
-        raise InputError(
-            f"Cannot listen on port {port} ({error.strerror}). Leave out --port to get a free one."
+        raise stop(
+            "Cannot listen on port {port} ({cause}). Leave out {--port} to get a free one.",
+            port=port,
+            cause=error.strerror,
         ) from error
     with listener:  # of which the server makes its own copy
         server = make_server(

@@ -17,7 +17,8 @@ from ..sampling.parameters import COMMON, QUALITY, Parameter, Transform, Units
 from ..sampling.priors import Prior
 from ..sampling.programs import source_of
 from ..sampling.target import Chain
-from ..support import FloatArray, InputError
+from ..support import FloatArray, InputError, Notice, stop
+from . import notices
 
 POINT_METHODS = ("map", "closed-form")
 PriorNumbers = Mapping[str, str | float | Sequence[float]]
@@ -37,6 +38,7 @@ class Model:
     transform: Callable[[FloatArray, Scale], Transform]
     parameters: tuple[Parameter, ...] = ()
     program: str = ""  # the stem of its fast Stan program
+    plain: str = ""  # and of its plain one
     map_program: str = ""  # if the optimiser needs another
     optional: tuple[str, ...] = ()  # parameters that the program can do without, by a data switch
     cost: int = 1  # of sampling, relative to a Gaussian model
@@ -45,8 +47,7 @@ class Model:
     removes_bias: bool = True
     assumes_random_assignment: bool = True  # whether it takes a strong pile for a generous reviewer
     stretches: bool = False  # whether the move called weighting evens out reviewers' spreads
-    # A sentence on what the fitted parameters mean, if they need one.
-    reading: Callable[[Draws], str] | None = None
+    reading: Callable[[Draws], Notice] | None = None  # what the fitted parameters mean
 
     def bind(self, design: Design, scale: Scale, cells: Cells) -> BoundModel:
         """The model with these reviews, whose scores are in the user's units."""
@@ -79,17 +80,17 @@ class Model:
         if known:
             return self
         if self.needs_confidence:
-            raise InputError(
-                f'The model "{self.name}" needs each review\'s confidence, and none was read. '
-                "Name its column with --confidence, or choose another model."
+            raise stop(
+                "The model {name!q} needs each review's confidence, and none was read. Name its "
+                "column with {--confidence}, or choose another model.",
+                name=self.name,
             )
         return self.under({n: p for n, p in self.priors.items() if n != CONFIDENCE_POWER.name})
 
-    def check_covariates(self, covariates: Sequence[str]) -> list[str]:
+    def check_covariates(self, covariates: Sequence[str]) -> list[Notice]:
         """Fail if it needs others, and say which of these it leaves unused."""
         return [
-            f'The model "{self.name}" does not use the covariate "{name}". Only a .stan file of '
-            "your own can, by declaring it as data."
+            notices.UNUSED_COVARIATE(model=self.name, name=name, variable=stan_name(name))
             for name in covariates
         ]
 
@@ -212,8 +213,8 @@ class BoundModel(ABC):
             self.model.variables[name].to_user(draws[name], self.transform)
         return draws
 
-    def for_method(self, method: str) -> tuple[BoundModel, tuple[str, ...]]:
-        """What can be fitted to these reviews in this way, and a note if that is something else."""
+    def for_method(self, method: str) -> tuple[BoundModel, tuple[Notice, ...]]:
+        """What can be fitted to these reviews in this way, and why, if that is something else."""
         return self, ()
 
     def point(self, method: str, seed: np.random.SeedSequence) -> tuple[Draws, str]:
@@ -242,11 +243,11 @@ class BoundModel(ABC):
         """Whether new scores can be drawn."""
         return False
 
-    def gaps(self, draws: Draws) -> list[str]:
+    def gaps(self, draws: Draws) -> list[Notice]:
         """What cannot be given for lack of a variable."""
         return []
 
-    def notes(self, draws: Draws) -> list[str]:
+    def remarks(self, draws: Draws) -> list[Notice]:
         """What a reader of the summary should know about this model on these data."""
         return [self.model.reading(draws)] if self.model.reading else []
 

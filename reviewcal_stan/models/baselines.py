@@ -9,7 +9,8 @@ from ..reviews import Design
 from ..sampling.draws import Draws, as_draws, spread
 from ..sampling.parameters import Parameter, Units
 from ..sampling.priors import Prior
-from ..support import FloatArray, count_of
+from ..support import FloatArray, Notice
+from . import notices
 from .base import BoundModel, Estimates, Model
 from .transforms import as_given
 
@@ -100,14 +101,9 @@ class BoundZScore(BoundBaseline):
         z = (draws["quality"][0, 0] - score.mean()) / (score.std(ddof=1) or 1)
         return mean[reviews.reviewer] + sd[reviews.reviewer] * z[reviews.paper]
 
-    def notes(self, draws: Draws) -> list[str]:
+    def remarks(self, draws: Draws) -> list[Notice]:
         silent = int(np.sum((self.raw.reviewer_load == 1) | (habits(self.raw)[1] == 0)))
-        if not silent:
-            return []
-        return [
-            f"{count_of(silent, 'reviewer')} had one review, or gave one score throughout. Such "
-            "a review has no z-score, and counts as exactly average, however high or low it was."
-        ]
+        return [notices.NO_Z_SCORE(count=silent)] if silent else []
 
 
 MEAN_FIELD = Model(

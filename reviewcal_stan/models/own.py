@@ -24,7 +24,8 @@ from ..sampling.draws import (
     thinned,
 )
 from ..sampling.parameters import Parameter, Transform, Units
-from ..support import FloatArray, InputError, IntArray
+from ..support import FloatArray, InputError, IntArray, Notice, stop
+from . import notices
 from .base import BoundBayesian, Estimates, Model, Prediction, plain_data
 from .gaussian.prediction import NormalPrediction
 from .second_stage import POPULATION, shrink
@@ -52,22 +53,21 @@ class OwnModel(Model):
     source: Path | None = None  # a frozen copy; None once the fit is made
     covariates: tuple[str, ...] = ()  # its other data
 
-    def check_covariates(self, covariates: Sequence[str]) -> list[str]:
+    def check_covariates(self, covariates: Sequence[str]) -> list[Notice]:
         given = {stan_name(name).lower(): name for name in covariates}
         for name in self.covariates:
             if name.lower() not in given:
-                raise InputError(
-                    f"{self.name} asks for the data {name}, which we cannot supply. If that is a "
-                    f'column of the reviews, read them with --covariate "{name}". If not, run the '
-                    "program yourself, and pass the draws to from_draws."
+                raise stop(
+                    "{model} asks for the data {name}, which we cannot supply. If that is a column "
+                    "of the reviews, read them with {--covariate:{name}}. If not, run the program "
+                    "yourself, and pass the draws to from_draws.",
+                    model=self.name,
+                    name=name,
                 )
         used = [name.lower() for name in self.covariates]
-        return [
-            f'{self.name} does not use the covariate "{name}". To use it, add '
-            f"`vector[n_reviews] {stan_name(name)};` to its data."
-            for plain, name in given.items()
-            if plain not in used
-        ]
+        return super().check_covariates(
+            [name for plain, name in given.items() if plain not in used]
+        )
 
     def program_for(self, method: str) -> Path:
         assert self.source is not None
@@ -254,7 +254,7 @@ class BoundOwn(BoundBayesian):
         weighted = raw.by_paper(weight * (raw.score - bias[raw.reviewer]))
         return Estimates(quality, weighted, weight, np.sqrt(raw.reviewer_mean(variance)))
 
-    def notes(self, draws: Draws) -> list[str]:
+    def remarks(self, draws: Draws) -> list[Notice]:
         own = [n for n, v in draws.items() if v.ndim == 2 and n not in self.model.variables]
         if not own:
             return self.gaps(draws)
@@ -264,18 +264,12 @@ class BoundOwn(BoundBayesian):
             )
             for n in own[:MOST_SHOWN]
         )
-        unit = self.transform.unit
-        units = (
-            f"The program's own numbers, with 90% intervals: {figures}. These are on its scale of "
-            f"ten points where higher is better, on which one point is {unit:+.3g} in your scores. "
-            "Qualities, biases, paper_sd, bias_sd and noise_sd are in the units of your scores."
-        )
-        return [*self.gaps(draws), units]
+        return [*self.gaps(draws), notices.OWN_NUMBERS(figures=figures, unit=self.transform.unit)]
 
-    def gaps(self, draws: Draws) -> list[str]:
+    def gaps(self, draws: Draws) -> list[Notice]:
         lacking = LEFT_OUT.keys() - draws.keys() - ({"log_lik"} if "score_sd" in draws else set())
         return [
-            f"Left out, for lack of {'a normal ' * (name == 'score_sd')}{name}: {what}."
+            notices.LACKING(variable="a normal score_sd" if name == "score_sd" else name, what=what)
             for name, what in LEFT_OUT.items()
             if name in lacking
         ]

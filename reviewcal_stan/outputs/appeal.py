@@ -5,8 +5,7 @@ import pandas as pd
 from ..decisions.agenda import Agenda
 from ..decisions.ids import as_listed
 from ..decisions.pools import Pool
-from ..readers.tables import listing
-from ..support import InputError, count_of
+from ..support import InputError, count_of, listing
 from . import sentences
 
 DECIDED = {
@@ -88,8 +87,7 @@ def _outcome(agenda: Agenda, row: pd.Series) -> list[str]:
     elif agenda.outcome.from_leftovers[at]:
         lines.append(
             f"That is not for its rank. It asked for only {sentences.money(row['cost'])}, which "
-            "fitted in the money that better papers were too costly to use. A rule with "
-            "--threshold keeps weak papers out."
+            "fitted in the money that better papers were too costly to use."
         )
     elif "cost" in row and not row["selected"]:
         lines.append(

@@ -12,8 +12,7 @@ from ..decisions.ids import as_listed
 from ..decisions.recorded import Entry
 from ..decisions.sides import DECISIONS
 from ..readers.decisions import read_decisions
-from ..readers.tables import listing
-from ..support import as_word, count_of, from_cell
+from ..support import as_word, count_of, from_cell, listing
 from .folder import TAGS, free_name
 
 _UNREADABLE = (OSError, ValueError, KeyError, TypeError)  # there is none, or someone has edited it

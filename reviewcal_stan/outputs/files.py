@@ -13,18 +13,20 @@ from typing import Any, Self
 
 import pandas as pd
 
-from ..decisions.agenda import POINT_NOTE, Agenda
+from ..decisions.agenda import Agenda
 from ..decisions.conflicts import Conflicts, People
 from ..decisions.explanations import review_table, reviewer_table
+from ..decisions.notices import NO_CHANCES, NO_TAGS
 from ..decisions.options import CutOptions
-from ..decisions.recorded import sides_given
+from ..decisions.recorded import LOG, sides_given
 from ..posterior import Posterior, netcdf, storage
+from ..posterior.upgrades import PLAIN
 from ..readers.side_tables import SideTable
 from ..reviews.table import Reviews
-from ..support import as_cell, as_path
+from ..support import Notice, as_cell, as_path
 from ..support.fileset import Writer, locked, write_new
-from .dropped import dropped
-from .folder import DECISIONS, TAGS, digest, optional_files, publish, require_room
+from .dropped import dropped, of_removed
+from .folder import DECISIONS, TAGS, digest, optional_files, publish, require_room, told
 from .log import read_log, require_same_call
 from .page import Pages
 from .tags import decision_file, require_hotcrp_ids, tag_file
@@ -39,8 +41,7 @@ class Written:
     agenda: Agenda
     paths: list[Path]
     kept: dict[str, Path]  # where each file that a person had changed now is
-    removed: list[str]
-    warnings: list[str]
+    notices: list[Notice]
 
 
 @dataclass(frozen=True)
@@ -93,14 +94,16 @@ class Export:
             if with_fit:
                 writers[storage.FILE] = partial(netcdf.write, storage.to_tree(fit))
             writers |= {name: csv_writer(table) for name, table in rescued.items()}
-            return self.refresh(agenda, writers, [*self.terms.conflicts.warnings, *cautions])
+            return self.refresh(
+                agenda, writers, [*self.terms.conflicts.notices, *(PLAIN(text=c) for c in cautions)]
+            )
 
     def refresh(
-        self, agenda: Agenda, others: Mapping[str, Writer] = {}, warnings: Iterable[str] = ()
+        self, agenda: Agenda, others: Mapping[str, Writer] = {}, noticed: Iterable[Notice] = ()
     ) -> Written:
         """The files that a decision changes, and any others. Hold the folder's lock."""
         fit, pages, conflicts = agenda.fit, Pages(agenda), self.terms.conflicts
-        cautions = [*agenda.warnings, *warnings]
+        cautions = [*agenda.notices, *noticed]
         writers: dict[str, Writer] = {
             "papers.csv": csv_writer(agenda.papers),
             "report.html": _text(pages.whole()),
@@ -111,9 +114,9 @@ class Export:
             writers[name] = partial(_personal, pages, conflicts, person)
         if self.terms.hotcrp_tags:
             if fit.is_point:
-                cautions.append(POINT_NOTE)
+                cautions.append(NO_CHANCES())
             elif fit.failure:
-                cautions.append("No HotCRP tags were written, since the fit has not converged.")
+                cautions.append(NO_TAGS())
             else:
                 writers[TAGS] = _text(tag_file(agenda))
             if decisions := decision_file(agenda):
@@ -123,7 +126,10 @@ class Export:
         removed = [name for name in optional_files(self.folder) if name not in writers]
         kept = publish(self.folder, writers, removed)
         paths = [self.folder / name for name in names]
-        return Written(agenda, paths, kept, removed, list(dict.fromkeys(cautions)))
+        cautions += [PLAIN(text=each) for each in told(kept)]
+        if (self.folder / LOG).exists():
+            cautions += [PLAIN(text=each) for each in of_removed(removed)]
+        return Written(agenda, paths, kept, list(dict.fromkeys(cautions)))
 
 
 def paths_among(*tables: object) -> list[Path]:

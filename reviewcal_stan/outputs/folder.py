@@ -11,7 +11,7 @@ from itertools import count
 from pathlib import Path
 
 from ..posterior import netcdf, storage
-from ..support import InputError
+from ..support import stop
 from ..support.fileset import Writer, move, move_in, require_writable, staged
 from .terms import TERMS
 
@@ -60,11 +60,14 @@ def require_room(folder: Path, names: Iterable[str], inputs: Iterable[Path] = ()
     ledger, sources = _ledger(folder), [source for source in inputs if source.exists()]
     for path in filter(Path.exists, (folder / name for name in names)):
         if any(map(path.samefile, sources)):
-            raise InputError(f"{path} is an input, and would be replaced. Choose another --out.")
+            raise stop(
+                "{path} is an input, and would be replaced. Choose another {--out}.", path=path
+            )
         if not _began_as_ours(path, ledger):
-            raise InputError(
-                f"{path} was not written by reviewcal, and would be replaced. "
-                "Move it, or choose another --out."
+            raise stop(
+                "{path} was not written by reviewcal, and would be replaced. Move it, or choose "
+                "another {--out}.",
+                path=path,
             )
         if os.name == "nt":
             move(path, path)  # which fails now, and not after the fit, if Excel holds it
@@ -106,7 +109,7 @@ def publish(
         if storage.FILE in writers and resident.is_file() and netcdf.is_wreck(resident):
             kept[storage.FILE] = free_name(folder, DAMAGED + storage.FILE)
         ledger = {name: old for name, old in ledger.items() if name not in stale} | fresh
-        (new / LEDGER).write_text(json.dumps(ledger, indent=2, sort_keys=True))
+        (new / LEDGER).write_text(json.dumps(ledger, indent=2, sort_keys=True), "utf-8")
         move_in(new, stale, kept)
     return {name: folder / other for name, other in kept.items()}
 

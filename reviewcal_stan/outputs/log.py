@@ -11,10 +11,10 @@ from pathlib import Path
 import pandas as pd
 
 from ..decisions.recorded import LOG, STATES, Entry
-from ..readers.tables import key, listing, open_document, quoted
+from ..readers.tables import key, open_document
 from ..readers.tables.ids import tidy_id
 from ..reviews.table import Reviews
-from ..support import InputError, as_cell, from_cell
+from ..support import InputError, as_cell, from_cell, listing, quoted
 from ..support.fileset import move, replace_files, write_new
 from .folder import free_name
 

@@ -14,14 +14,14 @@ import jinja2
 import numpy as np
 import pandas as pd
 
+from ..decisions import notices
 from ..decisions.agenda import Agenda
 from ..decisions.explanations import bias_histogram
 from ..decisions.flags import LEFTOVER, MEANINGS, OF_THE_CUT, TIED
-from ..decisions.piles import LOOK_ALIKE
 from ..decisions.verdict import headline
 from ..evaluation.counts import score_counts
-from ..models.ordinal.declaration import ORDINAL
 from ..posterior import Posterior
+from ..support import Edge, Notice, notices as worded
 from . import sentences
 
 ALWAYS = (
@@ -42,7 +42,6 @@ _OF_FITS: WeakKeyDictionary[Posterior, tuple[pd.DataFrame, Any]] = WeakKeyDictio
 def template(path: Path) -> jinja2.Template:
     loader = jinja2.FileSystemLoader(path.parent)
     pages = jinja2.Environment(loader=loader, autoescape=True, undefined=jinja2.StrictUndefined)
-    pages.filters |= {"for_a_chair": sentences.for_a_chair, "to_type": sentences.to_type}
     return pages.get_template(path.name)
 
 
@@ -81,16 +80,18 @@ class Pages:
     def whole(self, version: str | None = None) -> str:
         """With the `version` of a meeting, it has the controls too."""
         agenda, fit, decision = self.agenda, self.fit, self.agenda.summary
+        noticed = [*agenda.notices, *_misfit(self._scores)]
         return self._render(
             self.rows,
+            noticed,
             hidden=set(),
             charts={"biases": _bias_counts(fit), "scores": self._scores},
             whole={
-                "cut": sentences.cut(agenda),
-                "notes": agenda.notes,
-                "warnings": [each for each in agenda.warnings if each not in agenda.cautions],
-                "advice": [*agenda.cautions, decision["verdict_text"], *agenda.notes],
-                "scale": agenda.notes_on_the_fit,
+                "cut": [*sentences.standing(agenda), *sentences.of_raw_means(agenda)],
+                "notes": worded.sentences(worded.details(noticed), Edge.PAGE),
+                "advice": [
+                    each.worded(Edge.TERMINAL) for each in worded.checks(noticed) if each.advice()
+                ],
                 "verdict": headline(decision),
                 "verdict_text": decision["verdict_text"],
                 "spreads": sentences.spreads(fit.summary()),
@@ -118,11 +119,14 @@ class Pages:
         )
         for name in RANKS:
             rows[name] = rows[name].astype("Float64").rank(method="min")
-        return self._render(rows, hidden, charts={}, whole=None, person=person)
+        return self._render(
+            rows, _for_a_member(self.agenda), hidden, charts={}, whole=None, person=person
+        )
 
     def _render(
         self,
         rows: pd.DataFrame,
+        noticed: list[Notice],
         hidden: set[int],
         charts: dict[str, Any],
         whole: dict[str, Any] | None,
@@ -152,14 +156,16 @@ class Pages:
         return template(Path(__file__).with_name("page.html")).render(
             person=person,
             is_live=version is not None,
-            misfit=_misfit(fit, self._scores),
             whole=whole,
             summary=fit.summary(),
             has_rule=bool(pools),
             has_chances=agenda.has_probabilities,
-            meaning=agenda.meaning.replace("p_accept is the chance", '"Chance" is the chance'),
+            meaning=agenda.meaning('"Chance"'),
             failure=fit.failure,
-            cautions=agenda.cautions if whole else _cautions_for_one(agenda),
+            checks=[
+                (each.worded(Edge.PAGE), each.kind == worded.NOT_CONVERGED)
+                for each in worded.checks(noticed)
+            ],
             convergence=sentences.convergence(fit),
             flags={
                 name: meaning for name, meaning in (MEANINGS | OF_THE_CUT).items() if name in raised
@@ -168,10 +174,12 @@ class Pages:
         )
 
 
-def _cautions_for_one(agenda: Agenda) -> list[str]:
-    """With no count of places, which would tell of the hidden papers."""
-    countless = {str(agenda.hanging): f"{LOOK_ALIKE} Some places hang on which it is."}
-    return [countless.get(caution, caution) for caution in agenda.cautions]
+def _for_a_member(agenda: Agenda) -> list[Notice]:
+    """A notice that names a paper or counts places could tell of the hidden ones."""
+    general = [notice for notice in agenda.notices if notice.kind.is_general]
+    if any(notice.kind == notices.PLACES_HANG for notice in agenda.notices):
+        general.append(notices.SOME_HANG())
+    return general
 
 
 def _bias_counts(fit: Posterior) -> dict[str, list[float]] | None:
@@ -188,18 +196,10 @@ def _score_counts(fit: Posterior) -> dict[str, list[float]] | None:
     return {n: v.tolist() for n, v in zip(names, (fit.reviews.cells.values, *columns), strict=True)}
 
 
-def _misfit(fit: Posterior, scores: dict[str, list[float]] | None) -> str:
+def _misfit(scores: dict[str, list[float]] | None) -> list[Notice]:
     """Only what lies outside the model's own ranges counts, so that chance alone says nothing."""
     if scores is None:
-        return ""
+        return []
     given, low, high = (np.array(scores[name]) for name in ("count", "low", "high"))
     share = np.abs(given - np.clip(given, low, high)).sum() / 2 / given.sum()
-    if share < PLAIN_MISFIT:
-        return ""
-    text = (
-        "Reviewers use some scores far more often, or less, than this model expects. Treat its "
-        "figures as rough, and look at the scores themselves in close cases."
-    )
-    if fit.model.name != ORDINAL.name:
-        text += " --model ordinal learns how the scale is used."
-    return text
+    return [] if share < PLAIN_MISFIT else [notices.MISFIT()]

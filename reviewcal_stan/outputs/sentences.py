@@ -1,7 +1,6 @@
 """The results in a chair's words, for the report and the terminal. They name no reviewer."""
 
 import math
-import re
 from typing import Any
 
 import numpy as np
@@ -13,10 +12,9 @@ from ..decisions.funding import total
 from ..decisions.pools import Pool
 from ..posterior import Posterior
 from ..reviews.table import Reviews
-from ..support import count_of
+from ..support import Text, count_of, joined, text
 
 NEXT_REVIEWS = 8
-_STOP, _TYPED = re.compile(r"(?<=\.) "), re.compile(r"--\w|`")
 
 
 def digits_of(reviews: Reviews) -> int:
@@ -71,18 +69,19 @@ def raw_scores(reviews: Reviews) -> dict[str, str]:
     }
 
 
-def top_paper(agenda: Agenda) -> str:
+def top_paper(agenda: Agenda) -> Text:
     """So that a reversed scale is noticed."""
-    best, reviews = agenda.papers.iloc[0], agenda.reviews
-    lower = reviews.scale.lower_is_better
-    scores = raw_scores(reviews)[best["paper"]].split(", ")
-    text = ", ".join(scores) if len(scores) <= 12 else f"from {scores[0]} to {scores[-1]}"
-    remedy = "without --lower-is-better" if lower else "with --lower-is-better"
+    best, reviews = agenda.table["rank"].idxmin(), agenda.reviews
+    scores = raw_scores(reviews)[best].split(", ")
+    given = f"of {', '.join(scores)}" if len(scores) <= 5 else f"from {scores[0]} to {scores[-1]}"
+    remedy = text("with {--lower-is-better}")
     if reviews.source.grades:
-        remedy = "with --grades in the other order"
-    return (
-        f"{'Lower' if lower else 'Higher'} scores count as better. The top paper is "
-        f"{best['paper']}, with raw scores {text}. If those are poor scores, rerun {remedy}."
+        remedy = text("with {--grades:{order}}", order=",".join(reversed(reviews.source.grades)))
+    elif reviews.scale.lower_is_better:
+        remedy = text("without {--lower-is-better}")
+    return joined(
+        [f"The top paper is {best}, with scores {given}. If those are poor, rerun ", remedy, "."],
+        "",
     )
 
 
@@ -97,53 +96,47 @@ def rule(agenda: Agenda, places: int | None, budget: float | None) -> str:
     return " and ".join(terms)
 
 
-def for_a_chair(text: str) -> str:
-    """Without the sentences that say what to type."""
-    return " ".join(each for each in _STOP.split(text) if not _TYPED.search(each))
-
-
-def to_type(text: str) -> str:
-    """What `for_a_chair` leaves out."""
-    return " ".join(filter(_TYPED.search, _STOP.split(text)))
-
-
-def cut(agenda: Agenda) -> list[str]:
+def standing(agenda: Agenda) -> list[str]:
+    """The list, and what is left to discuss."""
     summary = agenda.summary
     if not agenda.cut.pools:
         return []
-    spending, (low, high) = summary["budget"], summary["discuss"]
+    spending, decided = summary["budget"], agenda.cut.decided
     terms = rule(agenda, summary["places"], spending and spending["amount"])
     lines = [f"For {terms}, the list has {count_of(summary['selected'], 'paper')}."]
-    if groups := summary["groups"]:
+    if any(decided):
+        words = "Already decided: {already_accepted} accepted, {already_rejected} rejected"
         lines.append(
-            f"By their chances, {groups['accept']:,} are clearly in and {groups['reject']:,} "
-            f"clearly out. That leaves {groups['discuss']:,} "
-            f"{'in doubt' if summary['lottery'] else 'to discuss'}, with a chance of {low:.0%} to "
-            f"{high:.0%}."
-        )
-    if spending:
-        lines.append(f"The money: {sums(agenda, agenda.cut.pools)}.")
-    changed = summary["places_changed_from_raw_mean"]
-    lines.append(
-        f"Compared with raw means, the ranking changes who gets {count_of(changed, 'place')}."
-        if changed
-        else "Raw means would put the same papers above the cut."
-    )
-    if any(agenda.cut.decided):
-        text = "Already decided: {already_accepted} accepted, {already_rejected} rejected"
-        lines.append(
-            (text + ", {withdrawn} withdrawn" * bool(summary["withdrawn"]) + ".").format(**summary)
+            (words + ", {withdrawn} withdrawn" * bool(summary["withdrawn"]) + ".").format(**summary)
         )
     if lottery := summary["lottery"]:
         won, entrants = (sum(draw[n] for draw in lottery["draws"]) for n in ("places", "entrants"))
         lines.append(
-            f"The lottery drew {won:,} of {count_of(entrants, 'paper')}. The lottery's seed, "
-            f"{lottery['seed']}, fixed the draw; the fit's seed, {lottery['fit_seed']}, fixed who "
-            "entered."
+            f"The lottery drew {won:,} of {count_of(entrants, 'paper')} that were too close to "
+            f"call."
             if entrants
             else "The lottery needed no draw."
         )
+    elif agenda.has_probabilities:
+        groups = agenda.table["group"][decided == ""].value_counts()
+        sure, out, unsure = (groups.get(name, 0) for name in ("accept", "reject", "discuss"))
+        lines.append(
+            f"{'Of the rest' if any(decided) else 'By their chances'}, {sure:,} are clearly in and "
+            f"{out:,} clearly out. That leaves {unsure:,} to discuss."
+        )
+    if spending:
+        lines.append(f"The money: {sums(agenda, agenda.cut.pools)}.")
     return lines
+
+
+def of_raw_means(agenda: Agenda) -> list[str]:
+    if not agenda.cut.pools:
+        return []
+    if changed := agenda.summary["places_changed_from_raw_mean"]:
+        return [
+            f"Compared with raw means, the ranking changes who gets {count_of(changed, 'place')}."
+        ]
+    return ["Raw means would put the same papers above the cut."]
 
 
 def tracks(agenda: Agenda) -> list[str]:
@@ -169,8 +162,7 @@ def next_reviews(agenda: Agenda) -> str:
 def convergence(fit: Posterior) -> str:
     provenance = fit.provenance
     if fit.failure:
-        advice = "Try another method or model." if fit.is_point else "Try more --draws."
-        return f"{fit.failure} {advice}"
+        return fit.failure
     if not (figures := provenance.diagnostics):
         return "The calculation converged. It gives one estimate a paper, with no uncertainty."
     return (

@@ -2,7 +2,7 @@
 
 from ..decisions.agenda import Agenda
 from ..reviews.table import Reviews
-from ..support import InputError
+from ..support import stop
 
 PROBABILITY = "~~reviewcal_p"
 DISCUSS = "~~reviewcal_discuss"
@@ -17,15 +17,16 @@ def require_hotcrp_ids(reviews: Reviews) -> None:
     """HotCRP reads anything else in that column as a search, which could tag other papers."""
     for paper in reviews.papers.index:
         if not _is_number(paper):
-            raise InputError(
-                f'--hotcrp-tags needs HotCRP\'s paper numbers, and "{paper}" is not one. '
-                "Fit a HotCRP export, or leave the flag out."
+            raise stop(
+                "{--hotcrp-tags} needs HotCRP's paper numbers, and {paper!q} is not one. Fit a "
+                "HotCRP export, or leave that out.",
+                paper=paper,
             )
 
 
 def tag_file(agenda: Agenda) -> str:
     if not agenda.has_probabilities:
-        raise InputError("--hotcrp-tags needs a cut: give --accept, --threshold or --budget too.")
+        raise stop("{--hotcrp-tags} needs a cut: give {--accept}, {--threshold} or {--budget} too.")
     require_hotcrp_ids(agenda.reviews)
     lines = ["paper,action,tag", *(f"all,cleartag,{tag}" for tag in (PROBABILITY, DISCUSS))]
     papers = agenda.papers.dropna(subset="p_accept").sort_values("paper", key=lambda c: c.map(int))

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,7 +12,7 @@ from ..decisions.options import CutOptions, flags_of
 from ..decisions.recorded import Entry
 from ..decisions.sides import Sides
 from ..reviews.table import Reviews
-from ..support import InputError, as_command
+from ..support import InputError, Notice, as_command
 
 TERMS, FORMAT = ".reviewcal.rule.json", 1
 
@@ -35,7 +35,11 @@ class Terms:
             if isinstance(value, Mapping):
                 value = {str(track): amount for track, amount in value.items()}
             options[name] = flags.get(f"--{name}") if name in ("decided", "details") else value
-        parts = {"options": options, "sides": vars(self.sides), "conflicts": vars(self.conflicts)}
+        parts = {
+            "options": options,
+            "sides": asdict(self.sides),
+            "conflicts": asdict(self.conflicts),
+        }
         return json.dumps({"format": FORMAT} | vars(self) | parts, default=_plain)
 
     @classmethod
@@ -49,6 +53,9 @@ class Terms:
             raise InputError(f"{folder} is from a later release. Upgrade reviewcal_stan to use it.")
         if saved["input_sha256"] != reviews.sha256:
             return None
+        for part in (saved["sides"], saved["conflicts"]):
+            part.pop("warnings", None)
+            part["notices"] = list(map(Notice.from_json, part.get("notices", ())))
         tables = Sides(**saved["sides"]), Conflicts(**saved["conflicts"])
         return cls(CutOptions(**saved["options"]), *tables, saved["hotcrp_tags"], reviews.sha256)
 

@@ -13,7 +13,8 @@ from ..models.own import recorded
 from ..reviews.table import Reviews
 from ..sampling.draws import Draws
 from ..sampling.parameters import BIAS
-from ..support import IntArray
+from ..support import Edge, IntArray, Notice, text
+from ..support.notices import NOT_CONVERGED, checks, details, sentences
 from .provenance import Provenance
 
 
@@ -54,14 +55,23 @@ class Posterior:
     def is_point(self) -> bool:
         return self.provenance.method in POINT_METHODS
 
+    @cached_property
+    def unconverged(self) -> list[Notice]:
+        if not self.provenance.problems:
+            return []
+        remedy = text("Try {--draws:{draws}}.", draws=max(4 * self.provenance.draws, 1000))
+        if self.is_point or self.provenance.method == "external":
+            remedy = text("Try another method or model.")
+        return [NOT_CONVERGED(cause="; ".join(self.provenance.problems), remedy=remedy)]
+
     @property
     def failure(self) -> str:
         """Why the numbers cannot be trusted; empty if the fit converged."""
-        if not self.provenance.problems:
-            return ""
-        return (
-            f"NOT CONVERGED: {'; '.join(self.provenance.problems)}. Do not rely on these numbers."
-        )
+        return "".join(sentences(self.unconverged, Edge.PAGE))
+
+    @property
+    def notices(self) -> list[Notice]:
+        return [*self.unconverged, *self.reviews.source.notices, *self.provenance.notices]
 
     def summary(self) -> dict[str, Any]:
         """What summary.json holds. It names no reviewer."""
@@ -82,8 +92,8 @@ class Posterior:
             "parameters": means,
             "bias_check": record["bias_check"],
             "piles_differ": record["piles_differ"],
-            "warnings": [*filter(None, [self.failure]), *record["warnings"]],
-            "notes": record["notes"],
+            "warnings": sentences(checks(self.notices), Edge.TERMINAL),
+            "notes": sentences(details(self.notices), Edge.TERMINAL),
             "read": reviews.describe(),
             "scale": asdict(reviews.scale),
             "grades": dict(reviews.source.grades),

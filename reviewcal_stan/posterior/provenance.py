@@ -1,10 +1,11 @@
 """How a fit was made, and what was noticed on the way."""
 
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Self
 
 from ..sampling.diagnostics import Mixing
 from ..sampling.priors import Prior
+from ..support import Notice
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,10 @@ class Provenance:
     sampling_seconds: float
     bias_check: BiasCheck | None
     piles_differ: bool | None  # None in a fit of format 1
-    warnings: list[str]
-    notes: list[str]
+    notices: list[Notice]
     versions: dict[str, str]
+    program: str  # the text of a user's own
+    settings: dict[str, Any] = field(default_factory=dict)  # the keywords of `fit` that were given
 
     def as_json(self) -> dict[str, Any]:
         record = asdict(self)
@@ -44,5 +46,6 @@ class Provenance:
             "priors": {name: Prior.from_record(each) for name, each in record["priors"].items()},
             "diagnostics": Mixing(**record["diagnostics"]) if record["diagnostics"] else None,
             "bias_check": record["bias_check"] and BiasCheck(**record["bias_check"]),
+            "notices": list(map(Notice.from_json, record["notices"])),
         }
-        return cls(**{field.name: record[field.name] for field in fields(cls)})
+        return cls(**{each.name: record[each.name] for each in fields(cls)})

@@ -14,13 +14,14 @@ from ..models.base import Estimates
 from ..reviews import Scale
 from ..reviews.table import Reviews, Source
 from ..sampling.draws import Draws, shape_of
-from ..support import FloatArray, InputError
+from ..support import FloatArray, InputError, Notice
 from . import netcdf
 from .posterior import Posterior
 from .provenance import Provenance
+from .upgrades import upgraded
 
 FILE = "fit.nc"
-FORMAT = 4
+FORMAT = 5
 FORMAT_KEY = "reviewcal_format"
 RECORD_KEY = "reviewcal"
 IDS = ("paper", "reviewer")
@@ -89,20 +90,17 @@ def from_tree(tree: xr.DataTree) -> Posterior:
             "This is not the tree of one of our fits. For draws from elsewhere, use "
             "from_draws(reviews, quality)."
         )
-    record = json.loads(tree.attrs[RECORD_KEY])
-    if tree.attrs[FORMAT_KEY] == 1:
-        record["piles_differ"] = None
-        # That advice now comes with the cut, and only where it applies.
-        record["warnings"] = [
-            w.removesuffix(" Consider places per track.") for w in record["warnings"]
-        ]
     return Posterior(
         reviews_of(tree),
         _arrays(tree, "posterior"),
         _arrays(tree, "sample_stats") if "sample_stats" in tree.children else {},
         Estimates(**_arrays(tree, "estimates")),
-        Provenance.from_json(record),
+        Provenance.from_json(_record(tree)),
     )
+
+
+def _record(tree: xr.DataTree) -> dict[str, Any]:
+    return upgraded(json.loads(tree.attrs[RECORD_KEY]), tree.attrs[FORMAT_KEY])
 
 
 def _arrays(tree: xr.DataTree, group: str) -> dict[str, np.ndarray]:
@@ -110,7 +108,7 @@ def _arrays(tree: xr.DataTree, group: str) -> dict[str, np.ndarray]:
 
 
 def reviews_of(tree: xr.DataTree) -> Reviews:
-    record, data = json.loads(tree.attrs[RECORD_KEY]), _arrays(tree, "constant_data")
+    record, data = _record(tree), _arrays(tree, "constant_data")
     table = pd.DataFrame({name: data[name] for name in ("score", "confidence")})
     for side in IDS:
         table[side] = tree["estimates"][side].to_numpy().astype(object)[data[f"{side}_index"]]
@@ -118,6 +116,7 @@ def reviews_of(tree: xr.DataTree) -> Reviews:
     source: dict[str, Any] = {
         n: tuple(v) if isinstance(v, list) else v for n, v in record["source"].items()
     }
+    source["notices"] = tuple(map(Notice.from_json, source["notices"]))
     for number, name in enumerate(source.get("covariates", ())):
         table[name] = data[f"covariate_{number}"]
     papers = pd.DataFrame(listed).set_index("paper")

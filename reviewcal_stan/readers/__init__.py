@@ -6,10 +6,12 @@ the place of `shape` for its export.
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pandas as pd
 
 from ..reviews.table import Reviews
+from ..support import as_path, warn, with_values
 from .decisions import read_decisions
 from .mending import read_or_advise
 from .options import several
@@ -107,4 +109,8 @@ def read_reviews(
     45
     """
     keywords = {name: value for name, value in locals().items() if name != "source"}
-    return read_or_advise(several(source), keywords)
+    reviews = read_or_advise(several(source), keywords)
+    kept = with_values(keywords | {"groups": groups and as_path(groups)})
+    reviews.source = replace(reviews.source, settings=kept)
+    warn(*reviews.source.notices)
+    return reviews

@@ -7,9 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from ..support import InputError
+from ..support import InputError, quoted
 from .roles.columns import one_of
-from .tables import Document, Sheet, Table, as_text, key, open_document, quoted
+from .tables import Document, Sheet, Table, as_text, key, open_document
 from .tables.headers import roles_in, vocabulary, words
 from .tables.ids import tidy_id
 from .validate.statuses import is_gone

@@ -8,6 +8,7 @@ from typing import Self, TypeVar
 
 import numpy as np
 
+from ..support import Kind, Notice, Words
 from .tables import Table, TextArray
 
 Roles = dict[str, list[int]]  # role -> its columns
@@ -26,14 +27,13 @@ class Extract:
     headers: dict[str, list[str]]  # by role
     place: Callable[[int], str]
     skipped: Counter[str]
-    notes: list[str]
-    private_notes: list[str] = field(default_factory=list)
+    notices: list[Notice]
     scale: tuple[float, float] | None = None  # where the file states it
     usual_scale: tuple[float, float] | None = None  # of the system, where the scores fit it
     grades: dict[str, tuple[str, ...]] = field(default_factory=dict)  # role -> worst to best
     forms: TextArray | None = None  # which review form each row used, where no track says so
     unscored: str = "review{s} with no score"
-    if_repeated: str = ""  # the system's own advice
+    if_repeated: Words = ""  # the system's own advice
     people: Iterable[str] = ()  # reviewers whom the cells may not name
 
     @classmethod
@@ -52,7 +52,7 @@ class Extract:
             {role: [header[column] for column in own] for role, own in roles.items() if own},
             table.place,
             table.skipped.copy(),
-            list(table.notes),
+            list(table.notices),
         )
 
     @property
@@ -60,14 +60,11 @@ class Extract:
         """Then no system says what a 0 or a further column means."""
         return self.format in ("table", "matrix")
 
-    def warn(self, doubt: str, private: str = "") -> None:
-        """Only `private` may name a reviewer."""
-        self.notes.append(f"Warning: {doubt}")
-        if private:
-            self.private_notes.append(private)
+    def notice(self, kind: Kind, **facts: object) -> None:
+        self.notices.append(kind(**facts))
 
 
-def joined(parts: list[Extract]) -> Extract:
+def combined(parts: list[Extract]) -> Extract:
     """Sheets or files as one. The first says how to read them all."""
     if len(parts) == 1:
         return parts[0]
@@ -97,8 +94,7 @@ def joined(parts: list[Extract]) -> Extract:
         },
         place=place,
         skipped=sum((part.skipped for part in parts), Counter()),
-        notes=list(chain(*(part.notes for part in parts))),
-        private_notes=list(chain(*(part.private_notes for part in parts))),
+        notices=list(chain(*(part.notices for part in parts))),
         forms=None,
         people=list(chain(*(part.people for part in parts))),
     )

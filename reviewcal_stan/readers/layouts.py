@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..support import InputError
+from ..support import InputError, Setting, stop, text
 from .extract import Extract, Roles
 from .hints.columns import of_criteria
 from .hints.layouts import of_further_scores
@@ -13,7 +13,7 @@ from .roles.columns import check_not_merged, choose_all
 from .shape import blocks, forms, matrix
 from .shape.select import filled_down
 from .shape.summaries import without_summaries
-from .tables import Document, Sheet, Table, key, quoted
+from .tables import Document, Sheet, Table, key
 from .tables.headers import ANYBODY, ANYTHING, is_total, named_by, roles_in
 from .validate.statuses import with_statuses_applied
 
@@ -65,17 +65,23 @@ def _long(table: Table, known: Roles, options: Options) -> Extract:
     roles = choose_all(table, replace(options, columns=flags), known)
     named = ("paper", "reviewer", "title", "track", "criterion")
     table = filled_down(table, [column for role in named for column in roles.get(role, ())])
+    author = text("be an author's. If each assessor has a column, use {--format:matrix}")
     for role, vague, doubt in (
-        ("reviewer", ANYBODY, "be an author's. If each assessor has a column, use --format matrix"),
+        ("reviewer", ANYBODY, author),
         ("paper", ANYTHING, "number the reviews"),
     ):
         if role in flags or role in known:
             continue
         header = table.header[roles[role][0]]
         if key(header) in vague and len(set(table.joined(roles["paper"]))) == len(table) > 1:
-            raise InputError(
-                f"{table.where} seems to have one row a paper, so {quoted(header)} may {doubt}. "
-                f"Name the {role}'s column with --{role}."
+            raise stop(
+                "{where} seems to have one row a paper, so {header!q} may {doubt}. "
+                "Name the {role}'s column with {setting}.",
+                where=table.where,
+                header=header,
+                doubt=doubt,
+                role=role,
+                setting=Setting(role),
             )
         check_not_merged(table, role, roles[role][0])
     table = without_summaries(table, roles, options.confirm_reviewers)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from ..support import InputError, ends
+from ..support import InputError, Words, ends, stop
 from .tables import as_text, grade_key
 
 REQUIRED = ("paper", "reviewer", "score")
@@ -16,7 +16,7 @@ ROLES = (*REQUIRED, "confidence", "title", "track")
 class Unclear(InputError):
     """A doubt that these keywords of `read_reviews` would settle, none of them a guess."""
 
-    def __init__(self, message: str, **mend: object) -> None:
+    def __init__(self, message: Words, **mend: object) -> None:
         super().__init__(message)
         self.mend = mend
 
@@ -48,9 +48,7 @@ class Options:
         given = dict(keywords)
         if given.pop("no_confidence"):
             if given["confidence"]:
-                raise InputError(
-                    "--confidence and --no-confidence contradict each other. Drop one."
-                )
+                raise stop("{--confidence} and {--no-confidence} contradict each other. Drop one.")
             given["confidence"] = ""
         flags = {role: several(given.pop(role)) for role in (*ROLES, "criterion", "covariate")}
         missing = given["missing"]
@@ -80,9 +78,10 @@ def parse_scale(scale: str | Sequence[float] | None) -> tuple[float, float] | No
         return None
     low, high = ends(scale)
     if not (math.isfinite(low) and math.isfinite(high) and low < high):
-        raise InputError(
-            f"--scale {scale} is not a scale. Give its two ends, the smaller first, such as 1:10 "
-            "or -3:3. If small scores are the good ones, add --lower-is-better."
+        raise stop(
+            "{--scale:{scale}} is not a scale. Give its two ends, the smaller first, such as 1:10 "
+            "or -3:3. If small scores are the good ones, add {--lower-is-better}.",
+            scale=scale,
         )
     return low, high
 
@@ -93,8 +92,9 @@ def parse_grades(grades: str | Sequence[str] | None) -> tuple[str, ...]:
     listed = grades.split(",") if isinstance(grades, str) else grades
     order = tuple(str(grade).strip() for grade in listed)
     if len(order) < 2 or "" in order or len(set(map(grade_key, order))) < len(order):
-        raise InputError(
-            f'--grades "{",".join(order)}" is not an order. List each grade once, from worst to '
-            'best, such as "C,B,A".'
+        raise stop(
+            "{--grades:{order}} is not an order. List each grade once, from worst to best, such as "
+            '"C,B,A".',
+            order=",".join(order),
         )
     return order

@@ -8,9 +8,9 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from ..support import InputError
+from ..support import InputError, quoted
 from .roles.columns import one_of
-from .tables import Table, each, key, open_document, quoted, trim
+from .tables import Table, each, key, open_document, trim
 from .tables.headers import roles_in, suggests, unnumbered
 from .tables.ids import read_ids, tidy_id, tidy_reviewer
 from .validate.statuses import is_status
@@ -63,7 +63,7 @@ def read_details(source: SideTable, check_ids: Callable[[Iterable[str]], object]
 
 
 def read_conflicts(source: SideTable) -> tuple[pd.DataFrame, list[str]]:
-    """`paper`, `person`, and the `name` by which HotCRP also knows them; and any warning."""
+    """`paper`, `person` and HotCRP's `name` for them; and any unread columns of people."""
     table, paper = _table(source, lambda row: set(map(key, row)) & set(_PERSON), "paper,person")
     table = _only_conflicts(table)
     papers = read_ids(table.cells[:, paper], "paper", table.place)
@@ -82,8 +82,7 @@ def read_conflicts(source: SideTable) -> tuple[pd.DataFrame, list[str]]:
     )
     (own,), kinds = table.found(*_PERSON), unnumbered(table.header)
     doubts = [
-        f"--conflicts: the column {quoted(name)} after {quoted(table.header[own])} was not read. "
-        "If it names further people, their pages are not safe to send: give each a row."
+        name
         for at, name in enumerate(table.header)
         if at > own and kinds[at] == kinds[own] and any(table.column(at))
     ]

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from ..reviews.table import Reviews
-from ..support import InputError
-from . import layouts
-from .extract import Extract, joined
+from ..support import InputError, Setting, stop
+from . import layouts, notices
+from .extract import Extract, combined
 from .options import Options
 from .roles.asking import require_header
 from .shape.select import selected
@@ -46,7 +46,7 @@ def read_all(sources: list[Any], options: Options) -> Reviews:
             except InputError:
                 require_header(part)
                 raise
-            parts[-1].notes += part.notes
+            parts[-1].notices += part.notices
     if len({(str(part.scale), str(part.grades)) for part in parts}) > 1:
         raise InputError("The files state different scales, so they cannot be read as one.")
     names = [as_text(document.path.name) for document in documents if document.path]
@@ -54,7 +54,7 @@ def read_all(sources: list[Any], options: Options) -> Reviews:
     if len(names) > 1:  # they may name reviewers
         hashes = "".join(sorted(document.sha256 for document in documents))
         name, sha256 = f"{len(names)} files", hashlib.sha256(hashes.encode()).hexdigest()
-    return assemble(joined(parts), options, name, sha256)
+    return assemble(combined(parts), options, name, sha256)
 
 
 def _by_author(document: Document, by: str | None, paths: set[Path]) -> list[tuple[str, Document]]:
@@ -67,8 +67,7 @@ def _by_author(document: Document, by: str | None, paths: set[Path]) -> list[tup
     if by == "file" or not own:
         raise InputError(f"{document.where} has no {by} whose name could be the reviewer's.")
     if len(own) < len(document.sheets):
-        notes = (*document.notes, "Left out: sheets named like a summary or instructions.")
-        document = replace(document, notes=notes)
+        document = replace(document, notices=(*document.notices, notices.SUMMARY_SHEETS()))
     return [(sheet.name, replace(document, grids=[sheet], json=None)) for sheet in own]
 
 
@@ -79,16 +78,20 @@ def _extract(document: Document, options: Options) -> Extract:
         if name in SYSTEMS or not (name == "matrix" or "reviewer" in options.columns):
             unusable.refuse(document)
         if name in SYSTEMS:
-            raise InputError(
-                f"{document.where} does not have the layout that --format {name} reads. Drop "
-                "--format to have it recognised, or see the project's docs/inputs.md for what to "
-                "export."
+            raise stop(
+                "{where} does not have the layout that {--format:{name}} reads. Drop {--format} to "
+                "have it recognised, or see the project's docs/inputs.md for what to export.",
+                where=document.where,
+                name=name,
             )
         found = layouts.read(document, options)
     for flag, owner in (("groups", "OpenReview"), ("subreviewers", "EasyChair")):
         if getattr(options, flag) and not found.format.startswith(owner):
-            raise InputError(
-                f"--{flag} is only for {owner} exports, and {document.where} was read as "
-                f"{found.format}. Drop --{flag}."
+            raise stop(
+                "{flag} is only for {owner} exports, and {where} was read as {kind}. Drop {flag}.",
+                flag=Setting(flag),
+                owner=owner,
+                where=document.where,
+                kind=found.format,
             )
     return found

@@ -13,6 +13,7 @@ from ..support import FloatArray, IntArray
 USUAL_SCALES = ((1, 5), (1, 6), (1, 7), (1, 10), (0, 10), (0, 100))
 MOST_DISTINCT_SCORES = 20
 MOST_ROUNDED_CELLS = 21
+MOST_STEPS = 2_001
 
 
 @dataclass(frozen=True)
@@ -44,14 +45,26 @@ class Scale:
     def span(self) -> float:
         return self.high - self.low
 
+    @property
+    def ends(self) -> str:
+        return f"{self.low:g} to {self.high:g}"
+
+    @property
+    def direction(self) -> str:
+        return f"{'lower' if self.lower_is_better else 'higher'} is better"
+
     def __str__(self) -> str:
-        direction = "lower" if self.lower_is_better else "higher"
-        origin = {
-            "declared": "",
-            "file": " (as the file states)",
-            "assumed": " (assumed from the scores; set it with --scale LO:HI)",
-        }[self.origin]
-        return f"{self.low:g} to {self.high:g}{origin}; {direction} is better"
+        origin = {"file": " (as the file states)", "assumed": " (assumed from the scores)"}
+        return f"{self.ends}{origin.get(self.origin, '')}; {self.direction}"
+
+
+def lie_on_a_grid(scores: FloatArray) -> bool:
+    """Whether they are a few grades, or multiples of one step, such as tenths or per cents."""
+    gaps = np.diff(np.unique(scores.astype(np.float32)))
+    if len(gaps) < MOST_DISTINCT_SCORES:
+        return True
+    steps = gaps / gaps.min()
+    return steps.sum() < MOST_STEPS and np.allclose(steps, steps.round(), rtol=0.05)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +96,8 @@ class Cells:
 
     def index(self, scores: FloatArray) -> IntArray:
         """The cell of each score; one on an edge goes up."""
-        return np.searchsorted(self.edges[1:-1], scores, side="right")
+        rounding = 1e-12 * np.abs(self.values).max()  # which must not depend on the units
+        return np.searchsorted(self.edges[1:-1] - rounding, scores, side="right")
 
     def bounds(self, scores: FloatArray) -> tuple[FloatArray, FloatArray]:
         cell, edges = self.index(scores), self.edges

@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..support import FloatArray, InputError, IntArray, count_of, for_python, from_cell
+from ..support import Edge, FloatArray, InputError, IntArray, Notice, count_of, from_cell, printable
 from ..support.display import as_html
+from ..support.notices import details, labelled, sentences
 from .design import Design
 from .scale import Cells, Scale
 
@@ -21,7 +22,7 @@ HISTORY = ["round", "paper", "reviewer", "score", "confidence"]
 
 @dataclass(frozen=True)
 class Source:
-    """How the reviews were read. Only `private_notes` may hold a reviewer's name or id."""
+    """How the reviews were read. Only `settings` and private advice may name a reviewer."""
 
     format: str = "table"
     name: str = ""  # the file's name, without its folder
@@ -29,10 +30,11 @@ class Source:
     columns: dict[str, str] = field(default_factory=dict)  # role -> where it was found
     skipped: dict[str, int] = field(default_factory=dict)  # reason -> count
     grades: dict[str, float] = field(default_factory=dict)  # grade -> the number it became
-    notes: tuple[str, ...] = ()
-    private_notes: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
     amounts: dict[str, dict[str, str]] = field(default_factory=dict)  # column -> paper -> its text
     covariates: tuple[str, ...] = ()
+    groupings: dict[str, dict[str, str]] = field(default_factory=dict)  # those that could be tracks
+    settings: dict[str, Any] = field(default_factory=dict)  # the keywords that were given
 
 
 class Reviews:
@@ -90,9 +92,9 @@ class Reviews:
         """Title and track where known, by paper: reviewed papers first, then any others."""
         unreviewed = self._papers.index.difference(self.paper_ids)
         index = pd.Index([*self.paper_ids, *unreviewed], name="paper", dtype=str)
-        details = self._papers.reindex(index).fillna("")
-        known = [name for name in ("title", "track") if name in details and any(details[name])]
-        return details[known].astype(str)
+        listed = self._papers.reindex(index).fillna("")
+        known = [name for name in ("title", "track") if name in listed and any(listed[name])]
+        return listed[known].astype(str)
 
     @cached_property
     def design(self) -> Design:
@@ -139,14 +141,14 @@ class Reviews:
 
     def to_frame(self) -> pd.DataFrame:
         """A review a row: `paper, reviewer, score, confidence`; any title, track and covariates."""
-        details = {name: self.papers[name].to_numpy()[self._paper] for name in self.papers}
+        listed = {name: self.papers[name].to_numpy()[self._paper] for name in self.papers}
         return pd.DataFrame(
             {
                 "paper": self.paper_ids[self._paper],
                 "reviewer": self.reviewer_ids[self._reviewer],
                 "score": self._score,
                 "confidence": self._confidence,
-                **details,
+                **listed,
                 **self._covariates,
             }
         )
@@ -167,18 +169,24 @@ class Reviews:
             raise InputError("No review is left without those reviewers. Leave out fewer.")
         reason = f"by {count_of(len(names), 'reviewer')} left out on request"
         skipped = {**self.source.skipped, reason: len(table) - len(kept)}
-        source = replace(self.source, skipped=skipped)
+        left_out = sorted(names.union(self.source.settings.get("without_reviewer", ())))
+        settings = self.source.settings | {"without_reviewer": left_out}
+        source = replace(self.source, skipped=skipped, settings=settings)
         history = self.history[~self.history["reviewer"].isin(names)]
         return Reviews(kept, self.scale, self.papers, source, history)
+
+    @property
+    def counts(self) -> str:
+        return (
+            f"{count_of(self.n_reviews, 'review')} of {count_of(self.n_papers, 'paper')} "
+            f"by {count_of(self.n_reviewers, 'reviewer')}"
+        )
 
     def describe(self) -> list[str]:
         """What was read, a fact a line, naming no reviewer."""
         source = self.source
         origin = f"{source.name} ({source.format})" if source.name else source.format
-        lines = [
-            f"Read {count_of(self.n_reviews, 'review')} of {count_of(self.n_papers, 'paper')} "
-            f"by {count_of(self.n_reviewers, 'reviewer')} from {origin}."
-        ]
+        lines = [f"Read {self.counts} from {origin}."]
         if source.columns:
             found = ", ".join(f'{role} = "{name}"' for role, name in source.columns.items())
             lines.append(f"Columns: {found}.")
@@ -196,7 +204,7 @@ class Reviews:
                 f"{np.count_nonzero(self.earlier_load):,} of this round's "
                 f"{count_of(self.n_reviewers, 'reviewer')}."
             )
-        return [*lines, *self._confidence_notes(), *source.notes]
+        return [*lines, *self._confidence_notes()]
 
     def _confidence_notes(self) -> list[str]:
         if not self.has_confidence:
@@ -208,18 +216,26 @@ class Reviews:
             notes.append(f"No confidence for {count_of(missing, 'review')}: the median is used.")
         return notes
 
+    def account(self, edge: Edge, private: bool = False) -> list[str]:
+        """All that there is to say of the reading."""
+        noticed = self.source.notices
+        more = sentences(details(noticed), edge, private)
+        return [*map(printable, self.describe()), *labelled(noticed, edge, private), *more]
+
     def __repr__(self) -> str:
-        return for_python("\n".join([*self.describe(), *self.source.private_notes]))
+        return "\n".join(self.account(Edge.PYTHON, private=True))
 
     def _repr_pretty_(self, printer: Any, _: bool) -> None:
         """A notebook saves this text beside the HTML, so it too names no reviewer."""
-        printer.text(for_python("\n".join(self.describe())))
+        printer.text("\n".join(self.account(Edge.PYTHON)))
 
     def _repr_html_(self) -> str:
+        noticed = self.source.notices
         calls = {"rc.fit(reviews)": "calibrates them.", "reviews.to_frame()": "shows each review."}
-        if self.source.private_notes:
+        if any(notice.kind.private for notice in noticed):
             calls["print(reviews)"] = "adds the notes that may name reviewers or their columns."
-        return as_html("Reviews", self.describe(), calls)
+        lines = [*self.describe(), *sentences(details(noticed), Edge.PYTHON)]
+        return as_html("Reviews", noticed, lines, calls)
 
 
 def _number(ids: pd.Series) -> tuple[np.ndarray, pd.Index]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..support import InputError
+from ..support import stop
 from ..support.progress import progress_bar
 from ..support.workers import process_map, scratch_folder
 from .diagnostics import arviz
@@ -75,7 +75,8 @@ def _advance(chain: Chain, sweeps: int, adapting: bool) -> None:
         for _ in range(sweeps):
             chain.sweep(adapting)
     except (ArithmeticError, ValueError) as error:
-        raise InputError(
-            f"Gibbs sampling met numbers too extreme to compute with ({error}). If you set a "
-            "--prior, bring it nearer to the default."
+        raise stop(
+            "Gibbs sampling met numbers too extreme to compute with ({cause}). If you set a "
+            "{--prior}, bring it nearer to the default.",
+            cause=error,
         ) from error

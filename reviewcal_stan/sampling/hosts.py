@@ -19,7 +19,9 @@ COMPILERS = ("*-conda-*-g++", "*-apple-darwin*-clang++", "*-w64-mingw32-g++.exe"
 
 
 def suits_make(path: Path) -> bool:
-    return not UNSAFE_FOR_MAKE.search(str(path)) and (not WINDOWS or str(path).isascii())
+    """On Windows a short name has a `~`. Elsewhere CmdStanPy refuses one."""
+    name = str(path)
+    return not UNSAFE_FOR_MAKE.search(name) and (name.isascii() if WINDOWS else "~" not in name)
 
 
 def default_cache() -> Path:
@@ -28,11 +30,12 @@ def default_cache() -> Path:
     if WINDOWS and not suits_make(usual):
         note = usual / "moved-to.txt"
         with contextlib.suppress(OSError, KeyError):
-            if not (note.is_file() and Path(note.read_text()).is_dir()):
+            if not (note.is_file() and Path(note.read_text("utf-8")).is_dir()):
                 usual.mkdir(parents=True, exist_ok=True)
                 # A random name, so that no other user can have made it first.
-                note.write_text(tempfile.mkdtemp("", "reviewcal-", os.environ["PROGRAMDATA"]))
-            return Path(note.read_text())
+                elsewhere = tempfile.mkdtemp("", "reviewcal-", os.environ["PROGRAMDATA"])
+                note.write_text(elsewhere, "utf-8")
+            return Path(note.read_text("utf-8"))
     return usual
 
 

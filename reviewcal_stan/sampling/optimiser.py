@@ -10,6 +10,7 @@ from .draws import Draws
 
 MOST_ITERATIONS = 20_000
 FLAT_GRADIENT = 1e-3
+OUT_OF_ITERATIONS = b"Maximum number of iterations hit"
 
 
 def optimise(source: Path, data: dict[str, Any], start: Draws) -> tuple[Draws, str]:
@@ -37,7 +38,9 @@ def optimise(source: Path, data: dict[str, Any], start: Draws) -> tuple[Draws, s
             variable: np.asarray(mode.stan_variable(variable, warn=False))[None, None]
             for variable in mode.metadata.stan_vars
         }
-        at_mode = mode.converged
+        # Before CmdStan 2.39, only its console tells that it ran out of iterations.
+        console = Path(str(mode.stdout_file)).read_bytes()
+        at_mode = mode.converged and OUT_OF_ITERATIONS not in console
         if not at_mode:  # rounding can defeat the line search at the very mode
             write_stan_json(str(folder / "end.json"), {n: v[0, 0] for n, v in variables.items()})
             gradient = program.log_prob(folder / "end.json", folder / "data.json", jacobian=False)

@@ -125,6 +125,22 @@ class Prior:
         low, here, high = self.distribution.cdf([self.support[0], value, self.support[1]])
         return float((here - low) / (high - low)) if high > low else 0.5
 
+    def centred_on(self, value: float) -> list[float]:
+        """Numbers of the same family and shape with about this median."""
+        first, second = self.numbers
+        if self.family == "lognormal":
+            first = math.log(value)
+        elif self.family == "normal" and not self.within:
+            first = value
+        elif self.family == "uniform":
+            first, second = value - (second - first) / 2, value + (second - first) / 2
+        elif self.family == "beta":
+            second = first * (1 - value) / value
+        else:
+            ratio = value / self.distribution.ppf(0.75 if self.within else 0.5)
+            second *= 1 / ratio if self.family == "gamma" else ratio
+        return [float(f"{number:.3g}") for number in (first, second)]
+
     def unconstrained(self, values: FloatArray) -> FloatArray:
         """Values as Stan's sampler sees them; for a simplex, values that vary about as much."""
         if self.family == "dirichlet":

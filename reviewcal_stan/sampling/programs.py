@@ -176,7 +176,7 @@ def _last_words(folder: Path, error: Exception) -> str:
     """The end of the failed run's console, which the error names but does not quote."""
     for path in folder.rglob("*stdout*"):
         if str(path) in str(error):
-            return " ".join(path.read_text(errors="replace").strip().splitlines()[-4:])
+            return " ".join(path.read_text("utf-8", "replace").strip().splitlines()[-4:])
     return " ".join(str(error).split())[:300]
 
 
@@ -189,7 +189,7 @@ def _compile(source: Path, cmdstan: CmdStan, folder: Path) -> None:
         variables |= dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(folder))
         say(f"Compiling {source.name}. This happens once, and takes up to a minute.")
         copy = Path(shutil.copyfile(source, folder / f"{executable.stem}.stan"))
-        done = _run([sys.executable, "-c", COMPILE, copy], variables, folder)
+        done = _run([sys.executable, "-P", "-X", "utf8", "-c", COMPILE, copy], variables, folder)
         if done.returncode:
             raise ToolchainError(
                 f"{source.name} did not compile with {cmdstan}. Check that make and a C++ compiler "

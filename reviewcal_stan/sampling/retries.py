@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from ..support import InputError, require_whole
+from ..support import DETAIL, Kind, require_whole, stop
 from ..support.progress import say
 from . import gibbs, nuts
 from .diagnostics import FOR_DECISIONS, FOR_REFITS, Diagnosis, Standard, diagnose
@@ -21,6 +21,7 @@ MOST_EFFECTS_FOR_FULL_DRAWS = 10_000
 # a slow scale parameter.
 WORK_TO_CONVERGE = 2e9
 WORK_FOR_SLOW_SCALES = 5e8
+REPEATED = Kind("repeated", DETAIL, "The first run fell short, so it was repeated with {change}.")
 
 
 @dataclass(frozen=True)
@@ -46,29 +47,31 @@ def sample(target: Target, method: str, seed: np.random.SeedSequence, effort: Ef
     """Draws in the user's units, by "nuts" or "gibbs"."""
     values = effort.chains * _draws(target, effort) * (target.raw.n_papers + target.raw.n_reviewers)
     if values > MOST_VALUES:
-        raise InputError(
-            f"Chains times draws times papers and reviewers come to {values:,}, over the limit of "
-            f"{MOST_VALUES:,}. Ask for fewer --draws or --chains."
+        raise stop(
+            "Chains times draws times papers and reviewers come to {values:,}, over the limit of "
+            "{most:,}. Ask for fewer {--draws} or {--chains}.",
+            values=values,
+            most=MOST_VALUES,
         )
-    seconds, notes = 0.0, []
+    seconds, noticed = 0.0, []
     diagnoses: list[Diagnosis] = []
     plan = _nuts_attempts if method == "nuts" else _gibbs_attempts
     for change, attempt in plan(target, effort, diagnoses):
         if diagnoses:
-            notes = [f"The first run fell short, so it was repeated with {change}."]
+            noticed = [REPEATED(change=change)]
             if effort.progress:
-                say(f"Sampling again, with {change}.")
+                say("Running for longer, so that the numbers settle.")
         run, draws = Run({}), {}  # frees the last attempt's memory
         began = time.perf_counter()
         try:
             run = attempt(seed.spawn(1)[0])
             draws = target.finish(run.draws, np.random.default_rng(seed.spawn(1)[0]))
         except MemoryError as error:
-            error.add_note("Fewer --draws need less.")
+            error.add_note("Fewer draws need less.")
             raise
         seconds += time.perf_counter() - began
         diagnoses.append(diagnose(draws, run.sampler_stats, effort.standard))
-    return Run(draws, run.sampler_stats, diagnoses[-1], seconds, tuple(notes))
+    return Run(draws, run.sampler_stats, diagnoses[-1], seconds, tuple(noticed))
 
 
 Attempts = Iterator[tuple[str, Callable[[np.random.SeedSequence], Run]]]

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from ..reviews import Design
-from ..support import FloatArray
+from ..support import FloatArray, Notice
 from .diagnostics import Diagnosis
 from .draws import Draws
 from .priors import Prior
@@ -47,4 +47,4 @@ class Run:
     sampler_stats: Draws = field(default_factory=dict)
     diagnosis: Diagnosis = field(default_factory=Diagnosis)
     seconds: float = 0.0  # all attempts, with warm-up and reading; no compiling or diagnostics
-    notes: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()

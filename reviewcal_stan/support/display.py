@@ -3,19 +3,21 @@
 from collections.abc import Iterable
 from html import escape
 
-from .keywords import for_python
+from .notices import Notice, labelled
+from .strings import printable
+from .wording import Edge
 
-_WARNING = ' style="border-left: 4px solid #c96a00; padding-left: 8px"'
+_CHECK = ' style="border-left: 4px solid #c96a00; padding-left: 8px"'
 
 
-def as_html(title: str, lines: Iterable[str], calls: dict[str, str]) -> str:
-    """`calls` has what to call next, and what each gives. No text is run, or typeset as maths."""
-    paragraphs = [
-        f"<p{_WARNING if line.startswith('Warning') else ''}>{escape(for_python(line))}</p>"
-        for line in lines
-    ]
-    steps = [f"<li><code>{escape(call)}</code> {gives}</li>" for call, gives in calls.items()]
-    return (
-        f'<div class="tex2jax_ignore mathjax_ignore"><p><strong>{escape(title)}</strong></p>'
-        f"{''.join(paragraphs)}<p>Next:</p><ul>{''.join(steps)}</ul></div>"
-    )
+def as_html(
+    title: str, notices: Iterable[Notice], lines: Iterable[str], calls: dict[str, str]
+) -> str:
+    """The checks, the lines, and what to call next. No text is run, or typeset as maths."""
+    parts = [f"<p><strong>{escape(printable(title))}</strong></p>"]
+    parts += [f"<p{_CHECK}>{escape(line)}</p>" for line in labelled(notices, Edge.PYTHON)]
+    parts += [f"<p>{escape(printable(line))}</p>" for line in lines]
+    if calls:
+        steps = (f"<li><code>{escape(call)}</code> {gives}</li>" for call, gives in calls.items())
+        parts.append(f"<p>Next:</p><ul>{''.join(steps)}</ul>")
+    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'

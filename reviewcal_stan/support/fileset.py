@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from . import interrupts
-from .errors import InputError
+from .errors import InputError, stop
 
 Writer = Callable[[Path], object]
 
@@ -29,8 +29,10 @@ def require_writable(folder: Path) -> None:
             probe.touch()
             probe.unlink()
     except OSError as error:
-        raise InputError(
-            f"Cannot write to {folder} ({error.strerror}). Choose another folder with --out."
+        raise stop(
+            "Cannot write to {folder} ({cause}). Choose another folder with {--out}.",
+            folder=folder,
+            cause=error.strerror,
         ) from error
 
 

@@ -35,12 +35,14 @@ IDLE_SECONDS = 300
 FEWEST_FOR_THREADS = 500_000
 SECONDS_BETWEEN_LOOKS = 0.1
 ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS"), "1")
+SAFE_PATH = {"PYTHONSAFEPATH": "1"}
 
 # Workers between two maps, by our process and their number. A map takes them for itself, so that
 # stopping it harms neither another thread's map nor the caller's own use of joblib.
 _idle: dict[tuple[int, int], loky.ProcessPoolExecutor] = {}
 # In a worker: the folder of its present map, which goes even if either process is killed.
 _shared_folder: Path | None = None
+_environment = threading.Lock()
 
 
 def cores() -> int:
@@ -114,8 +116,8 @@ def process_map(
             watch(list(range(len(results))))
         return results
     with _workers(count) as pool:
-        with interrupts.not_inherited():
-            futures = [pool.submit(_run, function, t, folder, dict(os.environ)) for t in tasks]
+        with _starting() as environment:
+            futures = [pool.submit(_run, function, task, folder, environment) for task in tasks]
         return results_of(futures, watch)
 
 
@@ -136,7 +138,7 @@ def results_of(
 def started_ahead(most: int, module: str) -> Iterator[None]:
     """For a command: workers import this module while it reads, and end when it does."""
     if (count := min(most, cores())) > 1:
-        with _workers(count) as pool, interrupts.not_inherited():
+        with _workers(count) as pool, _starting():
             for _ in range(count):
                 pool.submit(import_module, module)
     try:
@@ -147,23 +149,45 @@ def started_ahead(most: int, module: str) -> Iterator[None]:
 
 
 @contextlib.contextmanager
+def _starting() -> Iterator[dict[str, str]]:
+    """For whatever may start a process; it is given the caller's own environment.
+
+    Python would put the current folder first on the new process's path, and so run a user's
+    random.py. loky's trackers of resources take no other environment than ours.
+    """
+    with _environment:
+        own = dict(os.environ)
+        try:
+            os.environ.update(SAFE_PATH)
+            with interrupts.not_inherited():
+                yield own
+        finally:
+            for name in SAFE_PATH.keys() - own.keys():
+                del os.environ[name]
+            os.environ.update({name: own[name] for name in SAFE_PATH.keys() & own.keys()})
+
+
+@contextlib.contextmanager
 def _workers(count: int) -> Iterator[loky.ProcessPoolExecutor]:
     """They are kept for the next map, or killed after any error or Ctrl-C."""
     key = os.getpid(), count
     pool = _idle.pop(key, None)
     if pool is None or pool._flags.broken:
-        pool = loky.ProcessPoolExecutor(
-            count, timeout=IDLE_SECONDS, initializer=_begin, initargs=key[:1], env=ONE_THREAD
-        )
+        with _starting():
+            pool = loky.ProcessPoolExecutor(
+                count,
+                timeout=IDLE_SECONDS,
+                initializer=_begin,
+                initargs=key[:1],
+                env=ONE_THREAD | SAFE_PATH,
+            )
     try:
         yield pool
     except BaseException as error:
         _kill(pool)
         if isinstance(error, BrokenExecutor):
-            raise ChildProcessError(
-                "A worker process was killed, most likely for lack of memory. Close other "
-                "programs and try again"
-            ) from error
+            cause = str(error.__cause__ or error).strip('\n". ')
+            raise ChildProcessError(f"A worker process failed: {cause}") from error
         raise
     _idle.clear()
     _idle[key] = pool

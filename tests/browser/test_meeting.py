@@ -90,7 +90,7 @@ def fit():
 @contextlib.contextmanager
 def meeting(folder):
     command = [sys.executable, "-m", "reviewcal_stan", "meet", folder, "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
         try:
             yield server, server.stdout.readline().strip()
         finally:

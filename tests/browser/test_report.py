@@ -160,7 +160,7 @@ def test_after_back_the_controls_and_the_table_agree(show, fit, tmp_path):
     page.select_option("#show", label="To discuss")
     page.fill("#search", "s")
     before = column(page, "paper")
-    (tmp_path / "other.html").write_text("<p>Elsewhere")
+    (tmp_path / "other.html").write_text("<p>Elsewhere", "utf-8")
     page.goto((tmp_path / "other.html").as_uri())
     page.go_back()
     assert [page.input_value(f"#{name}") for name in ("track", "show", "search")] == [

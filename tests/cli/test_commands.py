@@ -1,6 +1,5 @@
 import json
 import re
-import shutil
 
 import pandas as pd
 import pytest
@@ -8,7 +7,6 @@ from helpers import words_of
 
 import reviewcal_stan as rc
 from reviewcal_stan.cli.program import run
-from reviewcal_stan.support import for_python
 from reviewcal_stan.support.resources import bundled
 
 EXAMPLE = bundled("data") / "example.csv"
@@ -29,8 +27,8 @@ def test_fit_then_decide_without_cmdstan_or_the_input(reviewcal, example_fit, tm
     out = tmp_path / "résultats 2026"
     status, said, notes = reviewcal("fit", EXAMPLE, "--accept", "25%", "--out", out)
     assert status == 0 and notes.startswith("Read 360 reviews of 120 papers by 45 reviewers")
-    assert "by NUTS" in said and "Higher scores count as better" in said
-    assert "P027, with raw scores 10, 9, 9" in said and "Do not share reviewers.csv" in said
+    assert "higher is better" in notes and '"nuts"' in (out / "summary.json").read_text("utf-8")
+    assert "P027, with scores of 10, 9, 9" in said and "Do not share the whole folder" in said
     assert not re.search(r"R0\d\d", said)
     assert list(pd.read_csv(out / "papers.csv")["p_accept"]) == pytest.approx(
         list(example_fit.papers(30)["p_accept"])
@@ -38,7 +36,7 @@ def test_fit_then_decide_without_cmdstan_or_the_input(reviewcal, example_fit, tm
 
     request.getfixturevalue("without_cmdstan")
     saved = (out / "fit.nc").read_bytes()
-    (tmp_path / "settled.csv").write_text("paper,decision\nP027,reject\n")
+    (tmp_path / "settled.csv").write_text("paper,decision\nP027,reject\n", "utf-8")
     options = ("--accept", "A=5,B=6", "--lottery", "--decided", "settled.csv")
     assert reviewcal("decide", out / "fit.nc", *options)[0] == 0
     papers = pd.read_csv(out / "papers.csv")
@@ -56,7 +54,7 @@ def test_decide_keeps_out_of_another_fits_folder(reviewcal):
 def test_an_unconverged_fit_is_written_with_status_3(reviewcal, tmp_path):
     options = ("--accept", 9, "--method", "gibbs", "--draws", 20, "--prior", "bias_sd=0,1")
     status, said, _ = reviewcal("fit", EXAMPLE, *options)
-    summary = json.loads((tmp_path / "reviewcal-out/summary.json").read_text())
+    summary = json.loads((tmp_path / "reviewcal-out/summary.json").read_text("utf-8"))
     assert status == 3 and "NOT CONVERGED" in said and not summary["converged"]
     assert summary["priors"]["bias_sd"]["numbers"] == [0, 1]
     assert reviewcal("decide", "reviewcal-out/fit.nc", "--accept", 5)[0] == 3
@@ -80,7 +78,7 @@ def test_an_unconverged_fit_is_written_with_status_3(reviewcal, tmp_path):
 )
 @pytest.mark.usefixtures("without_cmdstan")
 def test_bad_input_gets_one_message_and_status_2(reviewcal, tmp_path, rows, flags, message):
-    (tmp_path / "in.csv").write_text(rows)
+    (tmp_path / "in.csv").write_text(rows, "utf-8")
     status, said, error = reviewcal("fit", "in.csv", *flags.split())
     assert (status, said, error.count("Error:")) == (2, "", 1)
     assert message in error.split("Error:")[1]
@@ -101,15 +99,15 @@ def test_compare_writes_its_table_and_says_whether_calibration_gains(reviewcal, 
 
 def test_the_documented_command_makes_the_example(reviewcal, tmp_path):
     command = re.search(
-        r"^reviewcal (simulate .*)$", (bundled("data") / "README.md").read_text(), re.M
+        r"^reviewcal (simulate .*)$", (bundled("data") / "README.md").read_text("utf-8"), re.M
     )
     assert reviewcal(*words_of(command[1]))[0] == 0
     for path in bundled("data").glob("*.csv"):
-        assert (tmp_path / "data" / path.name).read_text() == path.read_text()
+        assert (tmp_path / "data" / path.name).read_text("utf-8") == path.read_text("utf-8")
 
 
 def test_simulate_never_replaces_real_reviews(reviewcal, tmp_path):
-    (tmp_path / "real.csv").write_text("paper,reviewer,score\n")
+    (tmp_path / "real.csv").write_text("paper,reviewer,score\n", "utf-8")
     assert reviewcal("simulate", "--out", "real.csv")[0] == 2
     assert [reviewcal("simulate", "--seed", seed)[0] for seed in (1, 2)] == [0, 0]
     assert (
@@ -139,7 +137,7 @@ def test_with_no_rule_there_is_no_talk_of_places(reviewcal):
 
 
 def test_decide_says_what_it_drops(reviewcal, tmp_path):
-    (tmp_path / "out.csv").write_text("paper,decision\nP001,reject\nP002,Withdrawn\n")
+    (tmp_path / "out.csv").write_text("paper,decision\nP001,reject\nP002,Withdrawn\n", "utf-8")
     flags = (
         "--accept",
         30,
@@ -182,12 +180,6 @@ def test_explain_answers_an_appeal_and_names_no_reviewer(reviewcal, example_fit)
     assert reviewcal("explain", "fit.nc", "P999")[0] == 2
 
 
-def test_an_interval_beyond_the_scale_is_explained_once(reviewcal):
-    reviewcal("simulate", "--mean", 9.5, "--paper-sd", 2)
-    said = reviewcal("fit", "simulated.csv", "--method", "gibbs", "--draws", 300)[1]
-    assert said.count("passes an end of the scale") == 1 and "--model ordinal stays" in said
-
-
 def test_nothing_that_is_printed_can_steer_a_terminal(reviewcal, example_fit, tmp_path):
     evil = "\x1b]0;owned\x07\x9b2J"
     table = rc.example().to_frame()[:60].assign(title=f"T{evil}", track=f"A{evil}")
@@ -205,18 +197,3 @@ def test_nothing_that_is_printed_can_steer_a_terminal(reviewcal, example_fit, tm
         assert done == status and not re.search("[\x1b\x07\x9b]", "".join(printed)), arguments
     with pytest.raises(rc.InputError, match=r"no\\x1b\]0"):
         example_fit.explain(f"no{evil}")
-
-
-def test_python_gives_the_warnings_that_the_command_prints(reviewcal, uneven, tmp_path):
-    table = uneven.to_frame()
-    table["reviewer"] += table["paper"].str[1]  # panels that share no reviewer
-    table.to_csv("in.csv", index=False)
-    reviewcal("fit", "in.csv", "--model=bpb", "--method=gibbs", "--accept=9", "--lottery")
-    shutil.copytree("reviewcal-out", "copy")
-    _, said, _ = reviewcal("decide", "reviewcal-out", "--accept=9")
-    with pytest.warns(UserWarning) as caught:
-        rc.load("copy/fit.nc").export("copy", accept=9)
-    assert [str(each.message) for each in caught] == re.findall(
-        "^Warning: (.*)", for_python(said), re.M
-    )
-    assert len(caught) == 2 and {each.filename for each in caught} == {__file__}

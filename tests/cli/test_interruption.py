@@ -34,7 +34,7 @@ def as_in_a_terminal(arguments):
     return psutil.Popen(
         [sys.executable, "-m", "reviewcal_stan", *arguments],
         stderr=subprocess.PIPE,
-        text=True,
+        encoding="utf-8",
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
@@ -94,7 +94,7 @@ def test_a_full_disk_leaves_the_earlier_results(earlier):
 
     arguments = ["fit", EXAMPLE, "--accept", "30", "--method", "gibbs", "--out", earlier]
     command = [sys.executable, "-m", "reviewcal_stan", *arguments]
-    done = subprocess.run(command, capture_output=True, text=True, preexec_fn=little_room)
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", preexec_fn=little_room)
     assert done.returncode == 1 and "earlier results are intact" in done.stderr
     assert "Traceback" not in done.stderr
 
@@ -109,7 +109,7 @@ def pressing_ctrl_c(prelude, *arguments):
         "runpy.run_module('reviewcal_stan', run_name='__main__')"
     )
     command = [sys.executable, "-c", code, *arguments]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120)
     assert done.returncode == 1 and done.stderr.count("Interrupted") == 1, done.stderr
     assert "Traceback" not in done.stderr
     return done.stderr

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from helpers import quiet_fit
+from helpers import TIES, despite, quiet_fit
 
 import reviewcal_stan as rc
 from reviewcal_stan.support.resources import bundled
@@ -51,7 +51,7 @@ def test_notes_in_papers_csv_survive_and_its_decisions_can_be_used(out):
     assert kept(out) == {"edited-papers.csv": notes}
     # The new file carries the decisions, and being unchanged it is simply replaced.
     assert reviewcal("decide", out, "--accept", 31, "--decided", out / "papers.csv").returncode == 0
-    assert json.loads((out / "decision.json").read_text())["already_accepted"] == 1
+    assert json.loads((out / "decision.json").read_text("utf-8"))["already_accepted"] == 1
     assert kept(out) == {"edited-papers.csv": notes}
 
 
@@ -72,7 +72,7 @@ def test_saving_another_fit_among_results_is_pointed_out(fit, out):
 
 def test_every_version_is_kept_even_without_our_header(fit, out):
     for text in ("first", "second"):
-        (out / "papers.csv").write_text(text)
+        (out / "papers.csv").write_text(text, "utf-8")
         with pytest.warns(UserWarning, match="papers.csv had been changed"):
             fit.export(out, accept=20)
     assert kept(out) == {"edited-papers.csv": b"first", "edited-papers-2.csv": b"second"}
@@ -81,8 +81,8 @@ def test_every_version_is_kept_even_without_our_header(fit, out):
 def test_a_stale_page_goes_unless_it_was_changed(fit, out):
     conflicts = pd.DataFrame({"paper": ["P001", "P002"], "person": ["a", "b"]})
     fit.export(out, accept=30, conflicts=conflicts, for_="all")
-    (out / "report-a.html").write_text("mine")
-    (out / "report-notes.html").write_text("never ours")
+    (out / "report-a.html").write_text("mine", "utf-8")
+    (out / "report-notes.html").write_text("never ours", "utf-8")
     with pytest.warns(UserWarning, match="report-a.html had been changed"):
         fit.export(out, accept=30)
     assert kept(out) == {"edited-report-a.html": b"mine"}
@@ -118,15 +118,18 @@ def test_a_tilde_is_home_in_every_path(fit, tmp_path, monkeypatch):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="a named pipe makes `decide` wait")
+@despite(TIES)
 def test_decide_during_a_refit_leaves_the_refits_files(out, tmp_path):
     os.mkfifo(pipe := tmp_path / "decided.csv")
     command = [sys.executable, "-m", "reviewcal_stan", "decide", out, "--accept=9"]
     with subprocess.Popen([*command, "--decided", pipe], stderr=subprocess.PIPE) as deciding:
-        with pipe.open("w") as decisions:  # opens once it has loaded the old fit
+        with pipe.open("w", encoding="utf-8") as decisions:  # opens once it has loaded the old fit
             rc.fit(rc.example(), model="mean").export(out, accept=20)
             decisions.write("paper,decision\nP001,accept\n")
         _, error = deciding.communicate(timeout=120)
-    assert json.loads((out / "summary.json").read_text()) == rc.load(out / "fit.nc").summary()
+    assert (
+        json.loads((out / "summary.json").read_text("utf-8")) == rc.load(out / "fit.nc").summary()
+    )
     assert deciding.returncode == 2 and b"Another run has just replaced" in error
 
 
@@ -148,11 +151,13 @@ def test_read_never_passes_off_part_of_the_table_as_the_whole(tmp_path):
 
 def test_read_keeps_ids_as_text_and_they_read_back_the_same(tmp_path):
     rows = "=cmd(),@ann,1,=1+1,+A\n-2,@ann,2,x,B\n'tis,+44,3,'y,B\n"
-    Path(source := tmp_path / "in.csv").write_text("paper,reviewer,score,title,track\n" + rows)
+    Path(source := tmp_path / "in.csv").write_text(
+        "paper,reviewer,score,title,track\n" + rows, "utf-8"
+    )
     printed = reviewcal("read", source).stdout
     cells = [cell for line in printed.splitlines() for cell in line.split(",")]
     assert "'=cmd()" in cells and not any(cell.startswith(tuple("=+-@")) for cell in cells)
-    (tmp_path / "again.csv").write_text(printed)
+    (tmp_path / "again.csv").write_text(printed, "utf-8")
     first, again = (rc.read_reviews(tmp_path / n).to_frame() for n in ("in.csv", "again.csv"))
     assert set(first["paper"]) == {"=cmd()", "-2", "'tis"}
     pd.testing.assert_frame_equal(first, again)

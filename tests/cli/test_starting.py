@@ -13,7 +13,7 @@ HEAVY = {"matplotlib", "arviz_stats", "xarray", "cmdstanpy", "reviewcal_stan.sam
 @pytest.mark.parametrize("arguments", [["--help"], ["read", bundled("data") / "example.csv"]])
 def test_help_and_read_load_neither_plots_nor_samplers(arguments):
     command = [sys.executable, "-X", "importtime", "-m", "reviewcal_stan", *arguments]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "click" in loaded and not HEAVY & loaded
 

@@ -115,7 +115,9 @@ def test_an_auditor_repeats_the_draw_with_the_documented_lines(
     names = {}
     exec(
         re.search(
-            r"```python\n(import hashlib.*?)```", (ROOT / "docs/decisions.md").read_text(), re.S
+            r"```python\n(import hashlib.*?)```",
+            (ROOT / "docs/decisions.md").read_text("utf-8"),
+            re.S,
         )[1],
         names,
     )

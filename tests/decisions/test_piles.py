@@ -50,10 +50,13 @@ def test_the_count_is_near_that_between_the_two_models_own_lists():
 @pytest.mark.parametrize("model", ["within", "hierarchical"])
 def test_the_command_and_the_page_say_it_once(model, tmp_path, capsys):
     quiet_fit(two_panels(1), model=model).save(tmp_path / "fit.nc")
-    (tmp_path / "c.csv").write_text("paper,person\nAP001,ann\n")
+    (tmp_path / "c.csv").write_text("paper,person\nAP001,ann\n", "utf-8")
     flags = ["--accept=30", f"--conflicts={tmp_path / 'c.csv'}", "--for=ann"]
     assert run(["decide", str(tmp_path), *flags]) == 0
-    for text in (capsys.readouterr().out, (tmp_path / "report.html").read_text(encoding="utf-8")):
+    for text in (
+        capsys.readouterr().out,
+        (tmp_path / "report.html").read_text("utf-8").split("<h2>Agenda")[0],
+    ):
         assert len(re.findall(HANGS, text)) == text.count("score clearly better") == 1
     personal = (tmp_path / "report-ann.html").read_text(encoding="utf-8")
     assert "Some places hang" in personal and "30 places" not in personal
@@ -63,7 +66,8 @@ def test_draws_from_elsewhere_keep_the_general_warning_and_get_no_count():
     fit = quiet_fit(two_panels(1), draws=300)
     with pytest.warns(UserWarning, match="score clearly better"):
         outside = rc.from_draws(fit.reviews, fit.draws["quality"], bias=fit.draws["bias"])
-    decision = outside.decision(30)
+    with pytest.warns(UserWarning, match="a strong pile can pass"):
+        decision = outside.decision(30)
     assert decision["verdict"] != "helps" and "place hangs" not in " ".join(decision["notes"])
 
 

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import pool_of, quiet_fit, table_of, uneven_reviews
+from helpers import TIES, despite, pool_of, quiet_fit, table_of, uneven_reviews
 
 import reviewcal_stan as rc
 from reviewcal_stan.decisions.chances import Orders
@@ -30,6 +30,7 @@ def test_the_list_goes_by_rank_within_each_track_and_respects_decisions(example_
     ]
 
 
+@despite(TIES)
 def test_a_tie_at_the_cut_is_flagged_and_the_places_are_kept():
     reviews = table_of(
         [(p, who, s) for p, s in zip("abcd", (9, 5, 5, 1), strict=True) for who in "xy"]
@@ -156,5 +157,7 @@ def test_places_per_track_are_advised_only_where_they_were_not_given():
     table = uneven_reviews(papers=33, reviewers=15, panels=3).to_frame()
     table["track"] = table["paper"].str[1:].astype(int) % 3
     fit = quiet_fit(rc.read_reviews(table), model="bpb")
-    for accept, advised in ((9, True), ("0=3,1=3,2=3", False), (None, False)):
-        assert ("places per track" in json.dumps([fit.summary(), fit.decision(accept)])) == advised
+    with pytest.warns(UserWarning, match='3 panels that share.*accept={"0": 3, "1": 3, "2": 3}'):
+        fit.decision(9)
+    for accept in ("0=3,1=3,2=3", None):
+        assert "keep them apart" not in json.dumps([fit.summary(), fit.decision(accept)])

@@ -4,7 +4,7 @@ import io
 
 import pandas as pd
 import pytest
-from helpers import rows_of, run, table_of, words_of
+from helpers import quiet_fit, rows_of, run, table_of, words_of
 
 import reviewcal_stan as rc
 from reviewcal_stan.readers import read_decisions
@@ -80,8 +80,13 @@ def test_a_status_that_leaves_a_paper_competing_is_named(fit, status):
     hint = f'Still competing: 1 paper marked "{status}"'
     with pytest.warns(UserWarning, match=hint):
         fit.papers(1, details=details)
-    reviews = rc.read_reviews(fit.reviews.to_frame().merge(details), scale="1:10")
-    assert hint in " ".join(reviews.source.notes)
+    with pytest.warns(UserWarning, match=hint):
+        reviews = rc.read_reviews(fit.reviews.to_frame().merge(details), scale="1:10")
+    for each, more in (
+        (quiet_fit(reviews, model="mean", method="auto"), {}),
+        (fit, {"details": details}),
+    ):
+        each.papers(1, decided={IDS[0]: "reject"}, **more)  # which settles it
 
 
 def test_a_decision_may_say_more_but_not_leave_a_doubt():
@@ -96,7 +101,7 @@ def test_the_advice_on_forgotten_decisions_brings_them_back(fit, tmp_path):
     said = run("decide", tmp_path, "--accept", 2).stdout
     flag = words_of(said.split("repeat the command with")[1].split(".\n")[0])
     assert run("decide", tmp_path, "--accept", 2, *flag).exit_code == 0
-    decided = rows_of((tmp_path / "report.html").read_text())["decided"]
+    decided = rows_of((tmp_path / "report.html").read_text("utf-8"))["decided"]
     assert decided[decided != ""].to_dict() == {"027": "accept", "6": "withdrawn"}
 
 

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from helpers import quiet_fit
+from helpers import TIES, despite, quiet_fit
 
 import reviewcal_stan as rc
 
@@ -21,6 +21,7 @@ def test_the_verdict_needs_both_a_gain_and_a_changed_decision(simulation, verdic
     assert quiet_fit(simulation.reviews).decision("40%")["verdict"] == verdict
 
 
+@despite(TIES)
 def test_raw_means_are_advised_only_where_they_would_do_as_well():
     """With uneven loads, shrinkage alone gains much."""
     even = rc.simulate(papers=300, bias_sd=0, confidence="none").reviews

@@ -1,3 +1,4 @@
+import html
 import warnings
 
 import numpy as np
@@ -193,3 +194,27 @@ def test_the_default_is_recommended_unless_a_safe_model_is_clearly_better(uneven
 def test_on_jensens_conference_ordinal_is_recommended():
     table = rc.compare(rc.simulate_jensen().reviews, models="within,ordinal,jensen", draws=300)
     assert table.attrs["recommended"] == "ordinal" and not table["at_risk"].any()
+
+
+@pytest.mark.parametrize(("gain", "is_clear"), [(0.0014, False), (0.05, True)])
+def test_a_gain_too_small_to_matter_is_not_clearly_better(gain, is_clear):
+    def standing(name, log_mass):
+        test = pd.DataFrame(
+            {"log_mass": log_mass, "log_density": np.nan, "score": 1, "predicted": 1}
+        )
+        return Standing(Entry(MODELS[name], "gibbs"), Scored({}, test, True))
+
+    noise = np.resize([0.02, -0.02], 1600)  # a standard error of 0.0005
+    results = [standing("bpb", gain + noise - 1), standing("within", 0 * noise - 1)]
+    entry, why = recommend(rc.example(), results, [False, False])
+    assert (entry.name == "bpb") == ("predicts clearly better" in why) == is_clear
+
+
+def test_a_notebook_shows_the_conclusion_and_each_fits_checks():
+    models = {"<far off>": {"model": "bpb", "prior": {"quality": (9, 0.5)}}}
+    with pytest.warns(UserWarning, match="<far off>: The prior on quality fights.*prior="):
+        table = rc.compare(rc.example(), models=models, folds=2, workers=1)
+    shown, conclusion = table._repr_html_(), table.attrs["conclusion"]
+    assert html.escape(conclusion) in shown and "<table" in shown and "<far off>" not in shown
+    assert "Check: &lt;far off&gt;: The prior" in shown and conclusion in repr(table)
+    assert type(table[["model"]]) is pd.DataFrame

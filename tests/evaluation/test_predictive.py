@@ -5,7 +5,7 @@ import warnings
 import arviz_stats as az
 import numpy as np
 import pytest
-from helpers import quiet_fit
+from helpers import GAUSSIAN, quiet_fit, quietly
 from scipy import stats
 
 import reviewcal_stan as rc
@@ -89,3 +89,39 @@ def test_the_default_models_likelihood_knows_of_stage_two():
         az.psense(t, var_names=["paper_sd"], group="likelihood")["paper_sd"] for t in trees
     )
     assert float(ours) == pytest.approx(float(theirs), rel=0.5)
+
+
+def scaled(reviews, factor):
+    table = reviews.to_frame()
+    return rc.read_reviews(table.assign(score=factor * table["score"]), scale=(factor, 10 * factor))
+
+
+@pytest.mark.parametrize(
+    "models",
+    [["bpb", "ordinal"], pytest.param([*GAUSSIAN, "within", "ordinal"], marks=pytest.mark.slow)],
+)
+def test_a_comparison_of_the_default_trees_owes_nothing_to_the_units(models):
+    reviews, tables = rc.simulate(papers=50, reviewers=15).reviews, []
+    for factor in (1, 10):
+        fits = {name: quiet_fit(scaled(reviews, factor), model=name, draws=200) for name in models}
+        with warnings.catch_warnings(action="ignore"):
+            tables.append(az.compare({name: fit.predictive() for name, fit in fits.items()}))
+    assert list(tables[0].index) == list(tables[1].index)
+    np.testing.assert_allclose(tables[0]["elpd_diff"], tables[1]["elpd_diff"], atol=0.1)
+
+
+def test_a_density_is_given_on_request_and_off_a_grid_but_never_mixed_with_a_mass(uneven):
+    def logs(fit, **measure):
+        return quietly(fit.predictive, draws=20, **measure)["log_likelihood"]["score"]
+
+    one, ten = (quiet_fit(scaled(uneven, factor), model="bpb", draws=50) for factor in (1, 10))
+    np.testing.assert_allclose(
+        logs(one, measure="density") - logs(ten, measure="density"), np.log(10), atol=1e-3
+    )
+    table = rc.simulate(papers=50, reviewers=15, continuous=True).reviews.to_frame()
+    for digits, measure in ((1, "mass"), (9, "density")):
+        reviews = quietly(rc.read_reviews, table.round(digits))
+        fit = quiet_fit(reviews, model="bpb", draws=50)
+        np.testing.assert_array_equal(logs(fit), logs(fit, measure=measure))
+    with pytest.raises(rc.InputError, match='every tree with measure="mass"'):
+        logs(quiet_fit(reviews, model="ordinal", draws=20))

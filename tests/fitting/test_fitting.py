@@ -100,7 +100,7 @@ def test_an_awkward_conference_ends_in_a_sound_result_and_says_why_it_is_awkward
 
 def test_a_caution_is_a_python_warning_too():
     with pytest.warns(UserWarning, match="3 panels that share no reviewer"):
-        rc.fit(AWKWARD["3 panels that share no reviewer"], model="platt-burges")
+        rc.fit(AWKWARD["3 panels that share no reviewer"], model="platt-burges").papers(4)
 
 
 @pytest.mark.parametrize("rows", [[("a", "x", 3), ("b", "x", 3)], [("a", "x", 1), ("a", "y", 5)]])

@@ -13,7 +13,8 @@ from helpers import assert_agree, quiet_fit
 
 import reviewcal_stan as rc
 from reviewcal_stan.cli.program import run
-from reviewcal_stan.fitting.history import history_cautions, with_history
+from reviewcal_stan.fitting.history import of_history, with_history
+from reviewcal_stan.support import Edge
 
 PEOPLE = np.array([f"who{n}" for n in range(15)])
 BIAS = np.linspace(-1.5, 1.5, len(PEOPLE))
@@ -114,13 +115,13 @@ def test_a_base_precision_follows_the_median_confidence():
 
 def test_other_ids_draw_a_warning_that_names_nobody():
     strangers = with_history(read(NOW.assign(reviewer="x" + NOW["reviewer"] + "0")), read(PAST))
-    assert "only 0 of this round's 15" in history_cautions(strangers)[0]
+    assert "only 0 of this round's 15" in of_history(strangers)[0].worded(Edge.PAGE)
     past = PAST.replace({"who1": "Kim Ode", "who2": "Lou Pakenham", "who3": "Zoë Arn"})
     now = NOW.replace(
         {"who1": "ode, kim", "who2": "Lou Packenham", "who3": "Zoe Arn", "who4": "who40"}
     )
     reviews = with_history(read(now), read(past))
-    (caution,) = history_cautions(reviews)
+    caution = reviews.source.notices[-1].worded(Edge.TERMINAL)
     assert "For 3 reviewers" in caution and "Lou" not in caution + "".join(reviews.describe())
     assert '"Lou Packenham" and "Lou Pakenham"' in repr(reviews)
 
@@ -148,19 +149,19 @@ def test_a_reviewer_who_is_left_out_leaves_the_history_too():
 def test_the_journal_in_the_manual(tmp_path, monkeypatch):
     page = (Path(__file__).parents[2] / "docs" / "history.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
-    Path("manuscript.csv").write_text(re.search(r"```csv\n(.*?)```", page, re.S)[1])
-    with warnings.catch_warnings(action="error"):
+    Path("manuscript.csv").write_text(re.search(r"```csv\n(.*?)```", page, re.S)[1], "utf-8")
+    with warnings.catch_warnings(action="error", category=UserWarning):
         for line in re.search(r"```sh\n(.*?)```", page, re.S)[1].splitlines():
             assert run(shlex.split(line)[1:]) == 0
     papers = pd.read_csv("journal/papers.csv")
     assert papers["paper"].tolist() == ["M1"]
-    decision = json.loads(Path("journal/decision.json").read_text())
+    decision = json.loads(Path("journal/decision.json").read_text("utf-8"))
     assert decision["verdict"] == "helps" and "as well" not in decision["verdict_text"]
     promised = re.search(r"quality of about ([0-9.]+).*?chance of about ([0-9]+)%", page, re.S)
     assert papers["quality"].item() == pytest.approx(float(promised[1]), abs=0.1)
     assert papers["p_accept"].item() == pytest.approx(int(promised[2]) / 100, abs=0.05)
     assert "2 of this round's 2" in " ".join(
-        json.loads(Path("journal/summary.json").read_text())["read"]
+        json.loads(Path("journal/summary.json").read_text("utf-8"))["read"]
     )
 
 

@@ -76,7 +76,7 @@ def test_it_listens_on_this_machine_only_with_a_new_token_each_time(ask, tmp_pat
 
 def test_a_decision_is_in_the_log_when_it_is_confirmed_and_a_refusal_says_why(ask, tmp_path):
     assert ask("/record", "POST", data=ACCEPT).json["lines"][0] == "Accepted: P001."
-    assert ",P001,accept," in (tmp_path / "meeting-log.csv").read_text()
+    assert ",P001,accept," in (tmp_path / "meeting-log.csv").read_text("utf-8")
     refusal = ask("/record", "POST", data=ACCEPT | {"paper": "<b>"})
     assert (refusal.status_code, refusal.mimetype) == (409, "text/plain")
     assert 'no paper "<b>"' in refusal.text

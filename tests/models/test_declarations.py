@@ -110,7 +110,9 @@ def test_a_parameter_that_the_sweep_does_not_move_is_refused(uneven, monkeypatch
 @pytest.mark.parametrize("name", sorted(PLAIN.keys() - {"uncalibrated"}))
 def test_a_plain_program_states_the_priors_that_are_declared(name):
     """On standardised scores. Its other `~` lines depend on parameters."""
-    text = re.sub(r"square\(unit\)|unit", "1", PLAIN[name].read_text()).replace("centre", "0")
+    text = re.sub(r"square\(unit\)|unit", "1", PLAIN[name].read_text("utf-8")).replace(
+        "centre", "0"
+    )
     stated = {
         parameter: (family.replace("inv_", "inverse-"), eval(f"{numbers},"))
         for parameter, family, numbers in re.findall(r"(\w+) ~ (\w+)\(([-0-9., *]+)\);", text)

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import quiet_fit
+from helpers import despite, quiet_fit
 from scipy import integrate, stats
 
 import reviewcal_stan as rc
@@ -100,6 +100,7 @@ def test_it_says_when_it_rounds_and_survives_empty_cells(tmp_path):
     assert (tree["observed_data"]["score"] % 1 == 0).all()
 
 
+@despite("Far from all")
 def test_gibbs_survives_a_sparse_prior_on_unused_grades():
     table = rc.simulate(papers=30, reviewers=8, continuous=True).reviews.to_frame()
     table.loc[0, "score"] = 17.2

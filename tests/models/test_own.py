@@ -16,7 +16,7 @@ from reviewcal_stan.models.own import recorded
 from reviewcal_stan.sampling import programs
 from reviewcal_stan.support import bundled
 
-BPB = (bundled("stan") / "bpb.stan").read_text()
+BPB = (bundled("stan") / "bpb.stan").read_text("utf-8")
 BARE = """
 data { int n_papers; int n_reviews; array[n_reviews] int paper; vector[n_reviews] score; }
 parameters { vector[n_papers] quality; real<lower=0> sigma; }
@@ -40,9 +40,9 @@ def reviews(uneven):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("my models")
-    (folder / "mine é.stan").write_text(BPB)
-    (folder / "bare.stan").write_text(BARE)
-    (folder / "the prior.stan").write_text("quality ~ normal(5, 2); sigma ~ normal(0, 2);")
+    (folder / "mine é.stan").write_text(BPB, "utf-8")
+    (folder / "bare.stan").write_text(BARE, "utf-8")
+    (folder / "the prior.stan").write_text("quality ~ normal(5, 2); sigma ~ normal(0, 2);", "utf-8")
     programs.compile_all([programs.frozen(folder / name) for name in ("mine é.stan", "bare.stan")])
     return folder
 
@@ -125,10 +125,10 @@ def test_plain_cmdstanpy_and_back(folder, reviews, monkeypatch):
 
 
 def test_an_edited_program_or_include_is_another_program(tmp_path):
-    (tmp_path / "a.stan").write_text(BARE)
+    (tmp_path / "a.stan").write_text(BARE, "utf-8")
     copies = set()
     for sd in (1, 2, 1):
-        (tmp_path / "the prior.stan").write_text(f"sigma ~ normal(0, {sd});")
+        (tmp_path / "the prior.stan").write_text(f"sigma ~ normal(0, {sd});", "utf-8")
         copies.add(programs.frozen(tmp_path / "a.stan"))
     assert len(copies) == 2
 
@@ -144,7 +144,7 @@ def test_an_edited_program_or_include_is_another_program(tmp_path):
 def test_a_mistake_in_the_program_is_named_before_any_compiling(
     uneven, tmp_path, old, new, message
 ):
-    (tmp_path / "mine.stan").write_text(BPB.replace(old, new))
+    (tmp_path / "mine.stan").write_text(BPB.replace(old, new), "utf-8")
     with pytest.raises(rc.InputError, match=message):
         rc.fit(uneven, model=tmp_path / "mine.stan")
 

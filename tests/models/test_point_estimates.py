@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import GAUSSIAN, indicators, quiet_fit, table_of
+from helpers import GAUSSIAN, TIES, despite, indicators, quiet_fit, table_of
 
 import reviewcal_stan as rc
 from reviewcal_stan.sampling import optimiser
@@ -31,6 +31,7 @@ def test_mean_field_and_mean_by_hand():
     assert (list(quality), list(bias)) == ([6, 6, 2], [0, 0])
 
 
+@despite(TIES)
 def test_point_estimates_leave_uncertainty_empty(uneven):
     fit = rc.fit(uneven, model="mean")
     with pytest.warns(UserWarning, match="no probabilities, groups, lottery or tags"):
@@ -104,6 +105,7 @@ def test_z_scores_are_those_of_a_spreadsheet(uneven, lower_is_better):
     assert "2 reviewers had one review, or gave one score" in repr(fit)
 
 
+@despite("Far from all")
 def test_z_scores_predict_a_review_on_its_reviewers_own_scale():
     """y is twice x, so each foretells the other exactly."""
     reviews = table_of(
@@ -114,3 +116,11 @@ def test_z_scores_predict_a_review_on_its_reviewers_own_scale():
         ]
     )
     assert rc.fit(reviews, model="z-score").summary()["noise_sd"] == pytest.approx(0, abs=1e-12)
+
+
+def test_a_mode_cut_short_has_not_converged_although_an_old_cmdstan_says_nothing(
+    uneven, monkeypatch
+):
+    monkeypatch.setattr("reviewcal_stan.sampling.optimiser.MOST_ITERATIONS", 2)
+    monkeypatch.setattr("cmdstanpy.stanfit.mle._CONVERGED_CODES", range(-1, 100))
+    assert not quiet_fit(uneven, model="bpb", method="map").summary()["converged"]

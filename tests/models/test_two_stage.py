@@ -14,11 +14,11 @@ from reviewcal_stan.sampling import retries
 from reviewcal_stan.sampling.retries import Effort
 from reviewcal_stan.support import bundled
 
-WITHIN = (bundled("stan") / "within.stan").read_text()
+WITHIN = (bundled("stan") / "within.stan").read_text("utf-8")
 
 
 def program(folder, text, name="mine.stan"):
-    (folder / name).write_text(text)
+    (folder / name).write_text(text, "utf-8")
     return folder / name
 
 

@@ -7,7 +7,7 @@ import arviz_stats as az
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import assert_agree, quiet_fit
+from helpers import assert_agree, despite, quiet_fit, quietly
 from scipy import stats
 
 import reviewcal_stan as rc
@@ -28,6 +28,7 @@ def gain(simulation, model):
     return papers["quality"].corr(truth) - papers["raw_mean"].corr(truth)
 
 
+@despite("Some reviewers")
 def test_strong_topics_fool_hierarchical_and_not_within():
     simulation = rc.simulate(**TOPICS)
     assert gain(simulation, "hierarchical") < -0.05 and gain(simulation, "within") > 0
@@ -140,6 +141,6 @@ def test_with_one_review_a_paper_it_falls_back_and_says_so():
     reviews = rc.simulate(**TOPICS, reviews_per_paper=1).reviews
     fit = quiet_fit(reviews, prior={"bias_sd": (0, 1)})
     assert fit.summary()["model"] == "uncalibrated"
-    assert "fell back on the model uncalibrated" in fit.summary()["warnings"][-1]
-    papers = fit.papers(30)
+    assert "so no bias was removed" in fit.summary()["warnings"][-1]
+    papers = quietly(fit.papers, 30)
     assert papers["quality"].corr(papers["raw_mean"]) > 0.995

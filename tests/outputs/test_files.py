@@ -6,12 +6,15 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from helpers import quiet_fit
+from helpers import despite, quiet_fit
 
 import reviewcal_stan as rc
 
 SAMPLES = Path(__file__).parents[1] / "readers" / "samples"
 CONFIDENTIAL = {"reviewers.csv", "calibrated-reviews.csv", "fit.nc"}
+
+
+pytestmark = despite("Still competing", "The unequal weights")
 
 
 def contents(folder):
@@ -31,8 +34,8 @@ def test_the_files_hold_what_the_methods_return(example_fit, tmp_path):
         assert list(read) == list(table)
         numbers = table.select_dtypes("number").astype(float)
         pd.testing.assert_frame_equal(read[numbers.columns].astype(float), numbers)
-    assert json.loads((tmp_path / "summary.json").read_text()) == example_fit.summary()
-    assert json.loads((tmp_path / "decision.json").read_text()) == example_fit.decision(30)
+    assert json.loads((tmp_path / "summary.json").read_text("utf-8")) == example_fit.summary()
+    assert json.loads((tmp_path / "decision.json").read_text("utf-8")) == example_fit.decision(30)
     if os.name == "posix":
         private = {p.name for p in tmp_path.iterdir() if stat.S_IMODE(p.stat().st_mode) == 0o600}
         assert private >= CONFIDENTIAL
@@ -79,9 +82,9 @@ def test_the_report_does_not_break_down_a_paper_with_one_review(uneven, tmp_path
 
 
 def test_hotcrp_tags_clear_first_and_go_when_stale(hotcrp_fit, tmp_path):
-    (tmp_path / "notes.txt").write_text("mine")
+    (tmp_path / "notes.txt").write_text("mine", "utf-8")
     hotcrp_fit.export(tmp_path, accept=4, hotcrp_tags=True)
-    lines = (tmp_path / "hotcrp-tags.csv").read_text().splitlines()
+    lines = (tmp_path / "hotcrp-tags.csv").read_text("utf-8").splitlines()
     assert lines[:3] == [
         "paper,action,tag",
         "all,cleartag,~~reviewcal_p",
@@ -94,7 +97,7 @@ def test_hotcrp_tags_clear_first_and_go_when_stale(hotcrp_fit, tmp_path):
     assert set(lines[3:]) == expected
     hotcrp_fit.export(tmp_path, accept=5)
     assert not (tmp_path / "hotcrp-tags.csv").exists()
-    assert (tmp_path / "notes.txt").read_text() == "mine"
+    assert (tmp_path / "notes.txt").read_text("utf-8") == "mine"
 
 
 def test_tags_need_hotcrps_numbers(example_fit, tmp_path):

@@ -7,7 +7,7 @@ import warnings
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import data_of, quiet_fit, rows_of
+from helpers import data_of, despite, quiet_fit, rows_of
 
 import reviewcal_stan as rc
 
@@ -44,6 +44,7 @@ def test_no_trace_of_the_paper_is_left_and_other_chances_are_the_same(
     assert rows["selected"].isna().groupby(rows["track"]).mean().to_dict() == {"A": 1, "B": 0}
 
 
+@despite("These qualities")
 def test_the_page_is_the_same_whichever_side_of_the_cut_the_paper_lies(example_fit, tmp_path):
     """Its quality is moved from first to last, and the places with it, so that all else stands."""
     draws = example_fit.idata.posterior["quality"].copy()
@@ -67,7 +68,7 @@ def test_the_page_is_the_same_whichever_side_of_the_cut_the_paper_lies(example_f
 
 def test_all_get_a_safely_named_page_and_stale_ones_go(example_fit, tmp_path):
     conflicts = pd.read_csv(io.StringIO(HOTCRP.format("P002")))
-    (tmp_path / "report-mine.html").write_text("my own")
+    (tmp_path / "report-mine.html").write_text("my own", "utf-8")
     example_fit.export(tmp_path, accept=30, conflicts=conflicts, for_="all")
     names = {"report-z@example.org.html", "report-y-..-y@example.org.html", "report-mine.html"}
     assert {path.name for path in tmp_path.glob("report-*")} == names
@@ -103,6 +104,7 @@ def test_names_that_look_alike_get_their_own_pages_which_say_whose_they_are(exam
         assert set(people.values()) - set(rows_of(page).index) == {paper}
 
 
+@despite("Papers of 2 panels")
 def test_a_page_carries_the_chairs_warnings_and_speaks_of_no_flag(tmp_path):
     table = rc.example().to_frame()
     fit = quiet_fit(rc.read_reviews(table.assign(reviewer=table["reviewer"] + table["track"])))
@@ -110,7 +112,7 @@ def test_a_page_carries_the_chairs_warnings_and_speaks_of_no_flag(tmp_path):
     whole = (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
     notices = re.findall(r'<p class="notice">(.*?)</p>', whole.split("Agenda")[0])
     assert "share no reviewer" in notices[0] and notices[0] in page
-    assert "--model" not in whole.split("<h2>Agenda")[0]
+    assert "--accept" not in whole.split("<h2>Agenda")[0] and "--accept" in whole
 
 
 def test_the_moves_add_up_as_shown_and_scores_are_short(example_fit, tmp_path):
@@ -129,4 +131,6 @@ def test_a_plain_misfit_is_put_into_words(tmp_path, piled):
     table = rc.simulate(papers=300).reviews.to_frame()
     table["score"] = table["score"].replace({4: 5, 6: 5} if piled else {})
     quiet_fit(rc.read_reviews(table), model="bpb").export(tmp_path, accept=30)
-    assert ('id="misfit"' in (tmp_path / "report.html").read_text(encoding="utf-8")) == piled
+    assert (
+        "far more often, or less" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    ) == piled

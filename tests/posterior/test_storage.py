@@ -4,7 +4,7 @@ import h5py
 import pandas as pd
 import pytest
 import xarray as xr
-from helpers import quiet_fit
+from helpers import despite, quiet_fit
 
 import reviewcal_stan as rc
 from reviewcal_stan.fitting.history import with_history
@@ -27,6 +27,7 @@ def test_a_saved_fit_opens_whole_without_cmdstan(example_fit, tmp_path, without_
 
 
 @pytest.mark.parametrize(("model", "method"), [("bpb", "gibbs"), ("mean-field", "auto")])
+@despite("Kept apart")
 def test_awkward_ids_and_unreviewed_papers_survive(uneven, tmp_path, model, method):
     table = uneven.to_frame().replace({"p00": "007", "p01": "7", "p02": "é 論文", "who17": "0017"})
     table.loc[table["paper"] == "p05", "score"] = None

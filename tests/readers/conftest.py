@@ -4,12 +4,20 @@ import csv
 import io
 import json
 import shutil
+import warnings
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from reviewcal_stan import InputError, read_reviews
+from reviewcal_stan.support import Edge
+
+
+@pytest.fixture(autouse=True)
+def checks_are_looked_at_in_the_reviews():
+    """tests/test_notices.py holds that each is a warning too."""
+    warnings.filterwarnings("ignore", category=UserWarning)
 
 
 @pytest.fixture(scope="session")
@@ -59,7 +67,7 @@ def refusal(write):
     def message(content, **options):
         with pytest.raises(InputError) as caught:
             read_reviews(content if isinstance(content, Path) else write(content), **options)
-        return caught.value.args[0]
+        return caught.value.text.worded(Edge.TERMINAL)
 
     return message
 

@@ -7,6 +7,7 @@ from readers.dialects import delimited, xlsx
 
 from reviewcal_stan import read_reviews
 from reviewcal_stan.reviews.scale import Scale
+from reviewcal_stan.support import Edge
 
 
 def load(path):
@@ -115,7 +116,9 @@ OVERALL = ["Q1 (Overall rating)", "Q1 (Overall rating - Value)"]
 def test_cmt_labels_show_a_reversed_scale(read, refusal):
     file = cmt((OVERALL, [["Accept", "1"], ["Reject", "3"]]))
     assert "Add --lower-is-better" in refusal(file)
-    assert 'Labels: 1 = "Accept", 3 = "Reject".' in read(file, lower_is_better=True).describe()
+    assert 'Labels: 1 = "Accept", 3 = "Reject".' in read(file, lower_is_better=True).account(
+        Edge.TERMINAL
+    )
 
 
 def test_cmt_tracks_that_value_a_label_differently(read, refusal):
@@ -181,7 +184,7 @@ def test_openreview_warns_of_a_second_form_that_it_cannot_join(samples, read):
         note["content"]["position"] = note["content"].pop("rating")
     for export in (same_paper, other_score):
         reviews = read(export, groups=samples / "openreview-v2/groups.json")
-        assert reviews.n_reviews < 36 and "Warning: not read: " in repr(reviews)
+        assert reviews.n_reviews < 36 and "Check: Not read: " in repr(reviews)
 
 
 def test_openreview_names_papers_that_are_already_rejected(samples, read, assert_expected):
@@ -196,7 +199,7 @@ def test_pretalx_independent_categories_count_for_nothing(read):
     header = "Score,Score in “Fit”,Score in “Level”,Proposal ID,Reviewer email,Fit,Level\n"
     rows = (f"{2 * (n % 5)},,,A{n // 3},r{n % 3}@x.org,{n % 5},{n % 4 or ''}\n" for n in range(30))
     reviews = read(header + "".join(rows))
-    assert reviews.n_reviews == 30 and "Warning" not in repr(reviews)
+    assert reviews.n_reviews == 30 and "Check" not in repr(reviews)
 
 
 def test_pretalx_zero_is_a_score(read):

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import reviewcal_stan as rc
+from reviewcal_stan.support import Edge
 
 
 def said(table, **keywords):
@@ -27,32 +28,34 @@ def long(votes):
 @pytest.mark.parametrize("ascending", [False, True])
 def test_a_column_that_ranks_the_others(votes, method, ascending):
     votes["Sija"] = votes.iloc[:, 1:].sum(axis=1).rank(method=method, ascending=ascending)
-    assert 'Column "Sija" ranks' in said(votes)
-    assert "Sija" not in " ".join(rc.read_reviews(votes).describe())  # it may be a person
-    assert "Warning" not in said(votes, ignore="Sija")
+    assert 'ranks or numbers the rows. It is "Sija"' in said(votes)
+    assert "Sija" not in " ".join(
+        rc.read_reviews(votes).account(Edge.TERMINAL)
+    )  # it may be a person
+    assert "Check" not in said(votes, ignore="Sija")
 
 
 @pytest.mark.parametrize("values", [(0, 1), (1, 2), (7, 8)])
 def test_a_column_of_two_values(votes, values):
-    assert 'Column "Uusi" has two values' in said(votes.assign(Uusi=values * 6))
+    assert 'the others have many. It is "Uusi"' in said(votes.assign(Uusi=values * 6))
 
 
 def test_ids_that_restart_and_the_flags_that_part_them(long):
     both = pd.concat([long.assign(Sarja=1), long.assign(Sarja=2, reviewer=long["reviewer"] + "x")])
-    assert "paper=['Sarja', 'paper']" in said(both)
+    assert 'paper=["Sarja", "paper"]' in said(both)
     assert rc.read_reviews(both, paper=["Sarja", "paper"]).n_papers == 24
-    assert "Warning" not in said(both, paper=["Sarja", "paper"])
+    assert "Check" not in said(both, paper=["Sarja", "paper"])
 
 
 def test_a_column_that_describes_the_reviewers_of_named_papers_is_no_restart(long):
     named = long.assign(paper=[f"{'KLM'[n % 3]}{n}" for n in long["paper"]])
-    assert "Warning" not in said(named.assign(Maa=long["reviewer"] < "C"))
+    assert "Check" not in said(named.assign(Maa=long["reviewer"] < "C"))
 
 
 def test_reviewers_who_are_only_numbered_alike_on_each_paper(long):
     numbered = long.replace({"Aa": "T1", "Bb": "T2", "Cc": "T3", "Dd": "T4"})
     assert "numbered alike" in said(numbered)
-    assert "Warning" not in said(numbered, confirm_reviewers=True)
+    assert "Check" not in said(numbered, confirm_reviewers=True)
 
 
 def test_a_forms_question_about_the_assessor_is_named_and_score_chooses_the_papers():
@@ -60,20 +63,20 @@ def test_a_forms_question_about_the_assessor_is_named_and_score_chooses_the_pape
     form = form.assign(**{"Y: arvio": [5, 2], "Sarja": ["B", "C"], "Onko jano?": [1, 2]})
     assert '"Onko jano?" may be a question' in said(form, transpose=True)
     chosen = rc.read_reviews(form, transpose=True, score="arvio")
-    assert list(chosen.paper_ids) == ["X: arvio", "Y: arvio"] and "Warning" not in repr(chosen)
+    assert list(chosen.paper_ids) == ["X: arvio", "Y: arvio"] and "Check" not in repr(chosen)
 
 
 def test_placeholders_among_names(long):
     numbered = long.replace({"Aa": "Arvioija 1", "Bb": "Arvioija 2"})
-    assert '"Arvioija 1", "Arvioija 2"' in said(numbered).split("Numbered among")[1]
-    assert "Warning" not in said(numbered, confirm_reviewers=True)
+    assert '"Arvioija 1", "Arvioija 2"' in said(numbered)
+    assert "Check" not in said(numbered, confirm_reviewers=True)
 
 
 def test_self_ratings_are_counted_but_equal_numbers_are_chance(long):
     peers = long.replace({"paper": {0: "Aa", 1: "Bb"}})
-    assert "in 2 reviews the reviewer is the one reviewed" in said(peers)
+    assert "In 2 reviews the reviewer is the one reviewed" in said(peers)
     numbers = long.replace({"reviewer": {"Aa": 1, "Bb": 2, "Cc": 5, "Dd": 9}})
-    assert "Warning" not in said(numbers)
+    assert "Check" not in said(numbers)
 
 
 @pytest.mark.parametrize(
@@ -82,7 +85,7 @@ def test_self_ratings_are_counted_but_equal_numbers_are_chance(long):
         ([1, 1, 1], 0, None),
         ([0.5, 0.3, 0.2], 0, None),
         ([0, 1, 1], 0, 'leaves out "Xa"'),
-        ([1, 1, 1], 3, 'in 1 row, "Yht" is not the sum'),
+        ([1, 1, 1], 3, 'In 1 row, "Yht" is not the sum'),
     ],
 )
 def test_a_total_against_its_criteria(long, weights, slip, warning):
@@ -90,7 +93,7 @@ def test_a_total_against_its_criteria(long, weights, slip, warning):
     table = long.drop(columns="score").join(pd.DataFrame(parts, columns=["Xa", "Xb", "Xc"]))
     table["Yht"] = parts @ weights + slip * (table.index == 7)
     text = said(table, score="Yht")
-    assert warning in text if warning else "Warning" not in text
+    assert warning in text if warning else "Check" not in text
     assert 'Columns not read: "Xa", "Xb", "Xc".' in text
 
 
@@ -105,7 +108,7 @@ def test_weights_that_go_with_the_criteria_or_stand_in_their_headers(long):
 def test_honest_tables_get_no_warning(votes, long):
     yes_or_no = long.assign(score=(long["score"] > 5).astype(int))
     for table in (votes, long, yes_or_no, rc.example().to_frame()):
-        assert "Warning" not in said(table)
+        assert "Check" not in said(table)
 
 
 def test_a_frame_with_two_levels_of_columns(long):
@@ -127,24 +130,19 @@ def pairs(votes):
 
 def test_a_column_of_scores_beside_the_pairs(votes, pairs):
     flags = {"reviewer": "Kuka", "score": "Arvio"}
-    assert "Warning" not in said(pairs, **flags)
+    assert "Check" not in said(pairs, **flags)
     chair = pairs.assign(Puheenjohtaja=votes.iloc[:, 1:].mean(axis=1).round())
-    assert 'no reviewer\'s column: "Puheenjohtaja"' in said(chair, **flags)
-    assert "Warning" not in said(chair, ignore="Puheenjohtaja", **flags)
+    assert 'ignore=["Puheenjohtaja"]' in said(chair, **flags)
+    assert "Check" not in said(chair, ignore="Puheenjohtaja", **flags)
     paired = chair.rename(columns={"Puheenjohtaja": "Arvio 3"}).assign(**{"Kuka 3": "Dd"})
     assert rc.read_reviews(paired, **flags).n_reviews == 36
-    assert (
-        "Chair score"
-        in said(pairs[:3].assign(**{"Chair score": [9, 4, 5]}), **flags).split(
-            "no reviewer's column:"
-        )[1]
-    )
+    assert 'ignore=["Chair score"]' in said(pairs[:3].assign(**{"Chair score": [9, 4, 5]}), **flags)
 
 
 @pytest.mark.parametrize("figure", ["mean", "sum", "max"])
 def test_a_summary_beside_the_pairs_is_no_further_score(votes, pairs, figure):
     pairs["Yhteensä"] = votes[["Aa", "Bb"]].agg(figure, axis=1)
-    assert "Warning" not in said(pairs, reviewer="Kuka", score="Arvio")
+    assert "Check" not in said(pairs, reviewer="Kuka", score="Arvio")
 
 
 def test_slots_read_as_a_matrix_and_the_flag_that_finds_the_people(pairs):
@@ -161,10 +159,10 @@ def test_slots_read_as_a_matrix_and_the_flag_that_finds_the_people(pairs):
 @pytest.mark.parametrize("names", [("OpeA", "OpeB", "OpeC"), ("Ope 1", "Ope 2", "Ope 3")])
 def test_a_column_named_unlike_the_other_assessors(votes, names):
     votes.columns = ["paper", *names, "Koe"]
-    assert 'unlike the other assessors: "Koe"' in said(votes)
+    assert 'no people, add ignore=["Koe"]' in said(votes)
     assert "named alike" not in said(votes, ignore="Koe")
-    assert "Warning" not in said(votes, confirm_reviewers=True)
+    assert "Check" not in said(votes, confirm_reviewers=True)
 
 
 def test_a_tick_box_is_no_group_in_which_ids_restart(long):
-    assert "Warning" not in said(long.assign(Rasti=np.where(long["reviewer"] < "C", "x", "")))
+    assert "Check" not in said(long.assign(Rasti=np.where(long["reviewer"] < "C", "x", "")))

@@ -28,19 +28,19 @@ SAID = {
     "indico-papers-json": (True, "Indico's export of paper peer reviewing"),
     "labels-restart-per-panel": (True, "--reviewer panel --reviewer assessor"),
     "look-alike-ids": (False, '"007" and "7"'),
-    "missing-code-large": (False, r"0 is taken as the lowest score in \d+ reviews.*--missing=0"),
+    "missing-code-large": (False, r"0 is taken as the lowest score in \d+ reviews.*--missing 0"),
     "negated-label": (False, "higher is better"),
     "one-reviewer-on-100": (False, "1 reviewer seem to be on another scale"),
     "pairwise-choices": (True, "pairwise choices(?!.*--score)"),
     "per-paper-pseudonyms": (False, "made afresh for each paper"),
-    "placeholder-reviewers": (False, 'Warning: 2 reviewers are only.*"Evaluator 1", "Evaluator 2"'),
+    "placeholder-reviewers": (False, 'Check: 2 reviewers are only.*"Evaluator 1", "Evaluator 2"'),
     "pretalx-clash-unticked": (False, "may have overwritten the total"),
     "pretalx-german-clash": (True, "writes it over the total"),
     "pretalx-skipped-category": (False, "1 review left a category empty"),
     "pretalx-withdrawn": (False, "does not mark withdrawn or cancelled.*--details"),
-    "rank-as-score": (True, "piles of unequal size.*--lower-is-better"),
+    "rank-as-score": (True, "--lower-is-better.*piles of unequal size"),
     "scores-in-one-cell": (True, "several scores. Give each a row"),
-    "self-ratings": (False, "in 9 reviews the reviewer is the one reviewed.*were kept"),
+    "self-ratings": (False, "In 9 reviews the reviewer is the one reviewed.*were kept"),
     "several-papers-per-row": (True, "several papers.*pandas recipe"),
     "stray-cell": (True, "reaches to AU1048576"),
     "total-omits-criterion": (False, '"Total" is not the sum.*leaves out "Demo".*--score'),
@@ -91,7 +91,7 @@ def test_with_its_flags_it_reads_right(kind):
 @pytest.mark.parametrize("kind", having("flags"))
 def test_without_them_one_is_named_and_any_command_reads_right(kind):
     done = run("read", input_of(kind))
-    doubts = done.stderr if done.exit_code else " ".join(re.findall("Warning.*", done.stderr))
+    doubts = done.stderr if done.exit_code else " ".join(re.findall("Check.*", done.stderr))
     assert any(flag in doubts for flag in flags_of(kind) if flag.startswith("--"))
     if kind in COMMANDS.split() or command_in(done.stderr):
         assert_reads(run(*command_in(done.stderr)).stdout, kind)
@@ -110,7 +110,7 @@ def test_what_must_be_said(kind):
 def test_it_reads_the_same_as_windows_and_spreadsheets_save_it(kind, tmp_path):
     def outcome(path):
         done = run("read", path, *flags_of(kind))
-        return done.exit_code, done.stdout, len(re.findall("Warning: (?!the file)", done.stderr))
+        return done.exit_code, done.stdout, len(re.findall("Check: (?!The file)", done.stderr))
 
     text, expected = input_of(kind).read_text(encoding="utf-8-sig"), outcome(input_of(kind))
     rows = list(csv.reader(io.StringIO(text)))
@@ -134,14 +134,14 @@ def test_fit_prints_its_own_command_and_python_gets_one_too(tmp_path):
     path = input_of("pairs-under-one-header")
     said = run("fit", path, "--model", "mean", "--out", tmp_path).stderr
     assert run(*command_in(said)).exit_code == 0 and (tmp_path / "papers.csv").exists()
-    with pytest.raises(rc.InputError, match=r"read_reviews\(\.\.\., paper='Script'\)"):
+    with pytest.raises(rc.InputError, match=r'read_reviews\(\.\.\., paper="Script"\)'):
         rc.read_reviews(path)
 
 
 @pytest.mark.parametrize(("column", "slip"), [("score", 17), ("score", -7), ("confidence", 44)])
 def test_a_lone_slip_is_named_with_its_row(column, slip):
     table = rc.example().to_frame()
-    assert "Warning" not in repr(rc.read_reviews(table))
+    assert "Check" not in repr(rc.read_reviews(table))
     table.loc[40, column] = slip
     assert f"row 41: {column} {slip}." in repr(rc.read_reviews(table))
 
@@ -244,4 +244,4 @@ def test_random_tables_read_back_the_same_however_they_are_laid_out_and_saved(
 
 def test_a_mix_of_encodings_gets_a_warning_and_utf_8_none(read):
     assert "not UTF-8 throughout" in repr(read(b"paper,reviewer,score\n1,\xc3\xa9,4\n2,\xe9,5\n"))
-    assert "Warning" not in repr(read("paper,reviewer,score\n1,é,4\n2,é,5\n"))
+    assert "Check" not in repr(read("paper,reviewer,score\n1,é,4\n2,é,5\n"))

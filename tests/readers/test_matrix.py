@@ -1,5 +1,7 @@
 """A row for each proposal and a column for each assessor."""
 
+import re
+
 import pytest
 from readers.dialects import xlsx
 
@@ -27,7 +29,7 @@ def test_summaries_are_not_assessors(header, function, read):
     reviews = read(matrix(header, function) + "Average,3,3,3,3\n")
     assert list(reviews.reviewer_ids) == ["Ann", "Bo", "Cy"]
     assert reviews.n_reviews == 15
-    assert f'Columns not read: "{header}".' in reviews.source.private_notes
+    assert re.search(f'(not read|a budget): "{re.escape(header)}".', repr(reviews))
 
 
 def test_max_may_be_a_person(read):

@@ -5,6 +5,7 @@ import pytest
 
 from reviewcal_stan import InputError
 from reviewcal_stan.readers import read_decisions
+from reviewcal_stan.support import Edge, as_word
 
 HEADER = "paper,reviewer,score"
 VOTES = ["4,5,3", "2,3,1", "5,4,4", "1,2,2", "3,3,5", "4,2,3"]
@@ -146,7 +147,7 @@ def test_labels_state_the_direction(worse, read, refusal):
 @pytest.mark.parametrize("name", ["Paper ID", "ID"])
 def test_papers_with_one_title_are_not_merged(name, read, refusal):
     file = table(f"{name},Paper,Reviewer,Score", "1,X,a,5", "2,X,b,1", "3,Y,a,3", "3,Y,b,3")
-    assert f'--paper "{name}"' in refusal(file)
+    assert f"--paper {as_word(name)}" in refusal(file)
     assert len(read(file, paper=name).papers) == 3
 
 
@@ -154,7 +155,7 @@ def test_papers_with_one_title_are_not_merged(name, read, refusal):
 def test_namesakes_are_not_merged(name, read, refusal):
     rows = ["1,Wei,w@a.org,5", "2,Wei,w@b.org,1", "1,Bo,b@a.org,3", "2,Bo,B@a.org,3"]
     file = table(f"Paper,Reviewer,{name},Score", *rows)
-    assert f'--reviewer "{name}"' in refusal(file)
+    assert f"--reviewer {as_word(name)}" in refusal(file)
     assert read(file, reviewer=name).n_reviewers == 3
     assert read(file.replace("w@b.org", "")).n_reviewers == 2
 
@@ -198,7 +199,7 @@ def test_a_footnote_is_no_paper(note, ids, read):
     reviews = read(matrix(f"{unreviewed},,,", f"{note},,,", ids=ids))
     assert len(reviews.papers) == 7
     assert unreviewed in reviews.papers.index
-    assert "Ray" not in "".join([*reviews.papers.index, *reviews.describe()])
+    assert "Ray" not in "".join([*reviews.papers.index, *reviews.account(Edge.TERMINAL)])
 
 
 def test_decisions_may_be_headed_decided(write):

@@ -5,6 +5,7 @@ import pytest
 from helpers import command_in, run
 
 from reviewcal_stan import InputError, read_reviews
+from reviewcal_stan.support import Edge
 
 PAIRS = ["1,Kim,4,Lou,5", "2,Lou,2,Ned,3", "3,Ned,1,Kim,2"]
 SCORES = [
@@ -118,7 +119,7 @@ FLAGS = {
 def saved(tmp_path):
     def save(*lines, name="in.csv"):
         (path := tmp_path / name).parent.mkdir(exist_ok=True)
-        path.write_text("\n".join(lines))
+        path.write_text("\n".join(lines), "utf-8")
         return path
 
     return save
@@ -177,12 +178,12 @@ def test_the_last_acronym_may_look_like_a_total(saved):
     ("lines", "options", "flag"),
     [
         (["Proposal,Kim,Lou", "A,1,2", "B,2,1", "C,3,3"], {}, "add --lower-is-better"),
-        (["Team,Judge,Technical merit,Design", "A,Kim,2,5", "A,Lou,1,3"], {}, "both with --score"),
+        (["Team,Judge,Technical merit,Design", "A,Kim,2,5", "A,Lou,1,3"], {}, "--score Design"),
         (["Team,Judge,X,Y", "A,Kim,4,5", "A,Lou,3,-1"], {"score": ["X", "Y"]}, "--missing=-1"),
     ],
 )
 def test_a_doubt_names_its_flag(saved, lines, options, flag):
-    assert flag in " ".join(read_reviews(saved(*lines), **options).describe())
+    assert flag in " ".join(read_reviews(saved(*lines), **options).account(Edge.TERMINAL))
 
 
 @pytest.mark.parametrize("header", ["Rater,Item A,Item B,Preferred", "judge,chosen,notChosen,n"])

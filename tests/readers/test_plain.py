@@ -7,6 +7,7 @@ from readers.dialects import xlsx
 
 from reviewcal_stan import InputError, read_reviews
 from reviewcal_stan.reviews.scale import Scale
+from reviewcal_stan.support import Edge
 
 HEADER = "paper,reviewer,score\n"
 
@@ -129,8 +130,8 @@ def test_ids_stay_text_and_only_addresses_merge(read):
     assert list(reviews.paper_ids) == ["007", "7", "NA"]
     assert list(reviews.reviewer_ids) == ["Bo Li", "ann@x.org", "bo li"]
     assert '"Bo Li" and "bo li"' in repr(reviews)
-    assert "1 pair of reviewer ids" in "".join(reviews.describe())
-    assert "bo li" not in "".join(reviews.describe()).casefold()
+    assert "1 pair of reviewer ids" in "".join(reviews.account(Edge.TERMINAL))
+    assert "bo li" not in "".join(reviews.account(Edge.TERMINAL)).casefold()
 
 
 def test_ids_that_all_gained_a_point_lose_it(read):
@@ -144,7 +145,7 @@ def test_an_exact_repeat_counts_once(read):
 
 
 def test_a_stray_score_is_pointed_out(read):
-    assert "far from all other scores: 55" in repr(read(with_scores(1, 2, 4, 5, 55)))
+    assert "Far from all other scores: 55" in repr(read(with_scores(1, 2, 4, 5, 55)))
 
 
 @pytest.mark.parametrize(

@@ -104,5 +104,5 @@ def test_json_of_an_odd_shape_is_read_or_refused(name, copy_of):
     path, rng = copy_of(folder) / file, random.Random(1)
     export = json.loads(path.read_bytes())
     for _ in range(25):
-        path.write_text(json.dumps(with_one_odd_value(export, rng)))
+        path.write_text(json.dumps(with_one_odd_value(export, rng)), "utf-8")
         outcome(path)

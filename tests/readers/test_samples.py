@@ -9,6 +9,7 @@ from readers.dialects import DIALECTS, WORKBOOKS, delimited, zipped
 
 import reviewcal_stan as rc
 from reviewcal_stan.readers.tables.documents import open_document
+from reviewcal_stan.support import Edge
 
 EXPORTS = {
     "cmt-xls/Reviews.xls": "cmt",
@@ -61,8 +62,8 @@ def test_an_export_is_recognised_by_content_alone(name, copy_of, assert_expected
 @pytest.mark.parametrize("name", EXPORTS)
 def test_the_shareable_record_names_no_reviewer(name, samples):
     reviews = rc.read_reviews(samples / name)
-    shared = repr({**vars(reviews.source), "private_notes": (), "sha256": ""}).casefold()
-    shared += "\n".join(reviews.describe()).casefold()
+    shared = repr({**vars(reviews.source), "notices": (), "sha256": ""}).casefold()
+    shared += "\n".join(reviews.account(Edge.TERMINAL)).casefold()
     assert not any(word in shared for word in ("k7q", "m2x", "v5c", "assessor1", "@", "~member"))
 
 

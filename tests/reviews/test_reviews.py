@@ -21,7 +21,7 @@ from reviewcal_stan.reviews.scale import Cells, Scale
 def test_the_assumed_scale(scores, ends):
     scale = Scale.assume(np.array(scores))
     assert (scale.low, scale.high) == ends
-    assert "--scale" in str(scale)
+    assert "assumed" in str(scale)
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ needs_sh = pytest.mark.skipif(os.name != "posix", reason="Apple's tools are play
 def tree(root, *files, text=""):
     for name in files:
         (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_text(text)
+        (root / name).write_text(text, "utf-8")
         (root / name).chmod(0o755)
 
 
@@ -106,8 +106,14 @@ def test_a_mac_compiles_with_condas_clang_and_apples_sdk(mac, tmp_path, monkeypa
     )
     monkeypatch.setattr(programs, "COMPILE", report)
     (executable,) = programs.compile_all([programs.source_of("bpb")])
-    assert executable.read_text().split() == [
+    assert executable.read_text("utf-8").split() == [
         str(tmp_path / "python/bin/make"),
         "arm64-apple-darwin20.0.0-clang++",
         "/Library/MacOSX.sdk",
     ]
+
+
+@pytest.mark.parametrize("on_windows", [False, True])
+def test_a_tilde_suits_only_windows(monkeypatch, on_windows):
+    monkeypatch.setattr(hosts, "WINDOWS", on_windows)
+    assert hosts.suits_make(Path("/Users/RUNNER~1/Temp")) == on_windows

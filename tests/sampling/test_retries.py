@@ -67,7 +67,7 @@ def test_the_progress_of_nuts_counts_each_whole_draw_once(tmp_path):
     (tmp_path / "0").mkdir()
     path, read, counts = tmp_path / "0/chain.csv", {}, []
     for text in ("# comment\nlp__,a\n1,2\n3,", "4\n5,6\n", ""):
-        with path.open("a") as file:
+        with path.open("a", encoding="utf-8") as file:
             file.write(text)
         counts.append(nuts._new_draws(tmp_path, read))
     assert counts == [1, 2, 0]

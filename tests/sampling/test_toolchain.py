@@ -1,4 +1,5 @@
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -20,7 +21,7 @@ from reviewcal_stan.sampling import hosts, programs, toolchain
 
 def fake_cmdstan(folder, version):
     folder.mkdir(parents=True)
-    (folder / "makefile").write_text(f"CMDSTAN_VERSION := {version}\n")
+    (folder / "makefile").write_text(f"CMDSTAN_VERSION := {version}\n", "utf-8")
     return folder
 
 
@@ -33,8 +34,9 @@ class TestWithoutCmdStan:
         assert not (tmp_path / "cache").exists()
 
     def test_auto_falls_back_to_gibbs_and_an_explicit_method_never_does(self, uneven):
-        with pytest.warns(UserWarning, match="Gibbs sampling ran in place of NUTS.*OFFLINE"):
-            assert rc.fit(uneven, model="bpb").summary()["method"] == "gibbs"
+        summary = rc.fit(uneven, model="bpb").summary()
+        assert summary["method"] == "gibbs"
+        assert re.search("Gibbs sampling ran in place of NUTS.*OFFLINE", " ".join(summary["notes"]))
         for options in ({"method": "nuts"}, {"method": "map"}):
             with pytest.raises(rc.ToolchainError, match="reviewcal doctor --prepare"):
                 rc.fit(uneven, **options)
@@ -146,8 +148,9 @@ def test_a_program_that_cannot_start_falls_back_on_gibbs(uneven, tmp_path, monke
     executable.parent.mkdir()
     executable.write_bytes(content)
     executable.chmod(0o755)
-    with pytest.warns(UserWarning, match="in place of NUTS.*does not start"):
-        assert rc.fit(uneven, model="bpb").summary()["method"] == "gibbs"
+    summary = rc.fit(uneven, model="bpb").summary()
+    assert summary["method"] == "gibbs"
+    assert re.search("in place of NUTS.*does not start", " ".join(summary["notes"]))
     with pytest.raises(rc.ToolchainError, match="does not start"):
         rc.fit(uneven, model="bpb", method="nuts")
 
@@ -175,8 +178,8 @@ exe.write_text("whole")
 def test_two_callers_at_once_compile_once(pretend_compiler):
     with ThreadPoolExecutor(2) as pool:
         results = list(pool.map(programs.compile_all, [[programs.source_of("bpb")]] * 2))
-    assert [path.read_text() for (path,) in results] == ["whole", "whole"]
-    assert (pretend_compiler / "log").read_text() == "run\n"
+    assert [path.read_text("utf-8") for (path,) in results] == ["whole", "whole"]
+    assert (pretend_compiler / "log").read_text("utf-8") == "run\n"
 
 
 def test_a_compiler_killed_half_way_leaves_nothing_to_trip_over(pretend_compiler):
@@ -184,7 +187,7 @@ def test_a_compiler_killed_half_way_leaves_nothing_to_trip_over(pretend_compiler
     with pytest.raises(rc.ToolchainError, match="did not compile"):
         programs.compile_all([programs.source_of("bpb")])
     (pretend_compiler / "die").unlink()
-    assert programs.compile_all([programs.source_of("bpb")])[0].read_text() == "whole"
+    assert programs.compile_all([programs.source_of("bpb")])[0].read_text("utf-8") == "whole"
 
 
 def test_the_lock_of_a_killed_process_is_free(pretend_compiler):
@@ -198,12 +201,12 @@ def test_the_lock_of_a_killed_process_is_free(pretend_compiler):
             time.sleep(0.05)
         holder.kill()
     assert held.exists()
-    assert programs.compile_all([programs.source_of("bpb")])[0].read_text() == "whole"
+    assert programs.compile_all([programs.source_of("bpb")])[0].read_text("utf-8") == "whole"
 
 
 def test_a_changed_program_or_cmdstan_gets_another_executable(tmp_path):
     source, names = tmp_path / "model.stan", set()
     for text, version in (("a", (2, 37, 0)), ("b", (2, 37, 0)), ("b", (2, 38, 0))):
-        source.write_text(text)
+        source.write_text(text, "utf-8")
         names.add(programs.executable_of(source, toolchain.CmdStan(tmp_path, version)))
     assert len(names) == 3

@@ -14,15 +14,10 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
-def sources(tmp_path_factory):
-    """`uncalibrated` is hierarchical.stan with the biases taken out of the scores."""
-    text = PLAIN["hierarchical"].read_text().replace(" + bias[reviewer],", ",")
-    path = tmp_path_factory.mktemp("stan") / "uncalibrated.stan"
-    path.write_text(text)
-    sources = PLAIN | {"uncalibrated": path}
-    assert set(PLAIN.values()) >= set(bundled("stan").glob("*.stan"))
-    programs.compile_all([*sources.values(), *programs.all_sources()])
-    return sources
+def sources():
+    assert set(PLAIN.values()) == set(bundled("stan").glob("*.stan"))
+    programs.compile_all([*PLAIN.values(), *programs.all_sources()])
+    return PLAIN
 
 
 def plain_draws(source, reviews):
@@ -40,7 +35,10 @@ def plain_draws(source, reviews):
 def test_the_fast_program_and_gibbs_give_the_plain_programs_posterior(sources, uneven, model):
     plain, design = plain_draws(sources[model], uneven), uneven.design
     if model == "uncalibrated":
-        plain["bias"], plain["bias_sd"] = 0 * plain["bias"], 0 * plain["bias_sd"]
+        plain["bias"], plain["bias_sd"] = (
+            np.zeros((2, 3000, design.n_reviewers)),
+            np.zeros((2, 3000)),
+        )
     else:
         centre = plain["quality"][0, 0, design.paper] + plain["bias"][0, 0, design.reviewer]
         density = stats.norm.logpdf(design.score, centre, plain["precision"][0, 0] ** -0.5)

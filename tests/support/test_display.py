@@ -4,11 +4,14 @@ from types import SimpleNamespace
 
 import pandas as pd
 import pytest
-from helpers import quiet_fit
+from helpers import despite, quiet_fit
 
 import reviewcal_stan as rc
 
 MARKUP = "<img src=x onerror=alert(1)> $x$"
+
+
+pytestmark = despite("0 is taken", "Kept apart")
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +24,7 @@ def test_reviews_show_what_was_read_and_name_no_reviewer(reviews):
     html, saved = reviews._repr_html_(), []
     reviews._repr_pretty_(SimpleNamespace(text=saved.append), False)
     assert "12 reviews of 4 papers" in html and "rc.fit(reviews)" in html
-    assert "Warning: 0 is taken as the lowest score" in html and "missing=0" in html
+    assert "Check: 0 is taken as the lowest score" in html and "missing=0" in html
     assert "&lt;img src=x" in html and "<img" not in html and "mathjax_ignore" in html
     assert "Bo Ray" in repr(reviews) and not any(n in html + saved[0] for n in reviews.reviewer_ids)
 
@@ -29,5 +32,5 @@ def test_reviews_show_what_was_read_and_name_no_reviewer(reviews):
 def test_a_fit_shows_whether_it_converged(reviews, example_fit):
     assert "<p>Converged.</p>" in example_fit._repr_html_()
     html = quiet_fit(reviews, model="bpb", draws=10)._repr_html_()
-    assert "Warning: NOT CONVERGED" in html and "Converged." not in html and "fit.papers" in html
+    assert "Check: NOT CONVERGED" in html and "Converged." not in html and "fit.papers" in html
     assert not any(name in html for name in reviews.reviewer_ids)

@@ -1,5 +1,6 @@
 """The library is a guest in its caller's process, and its workers never outstay it."""
 
+import importlib.metadata
 import os
 import signal
 import subprocess
@@ -11,6 +12,7 @@ import psutil
 import pytest
 from helpers import have_ended
 
+import reviewcal_stan as rc
 from reviewcal_stan.support.workers import parallel_map
 
 
@@ -30,7 +32,7 @@ def test_results_keep_their_order_and_the_workers_are_used_again(monkeypatch):
 
 
 def test_a_killed_worker_gets_a_sentence_and_the_next_map_new_workers():
-    with pytest.raises(ChildProcessError, match="A worker process was killed"):
+    with pytest.raises(ChildProcessError, match=r"(?s)A worker process failed.*terminated"):
         mapped(lambda _: psutil.Process().kill(), range(2))
     idle = psutil.Process(mapped(lambda _: os.getpid(), range(2))[0])
     idle.kill()
@@ -106,3 +108,32 @@ def test_a_worker_that_grows_is_not_replaced(recwarn):
     tasks = [0, 0, 400, 400, 400, 400, 400, 400, 0, 0, 0, 0]
     assert len(set(parallel_map(grow, tasks, workers=2, label="", progress=False))) <= 2
     assert not recwarn
+
+
+@pytest.mark.parametrize(
+    "start", [["-P", "-c", "from reviewcal_stan.cli import main; main()"], ["-m", "reviewcal_stan"]]
+)
+def test_no_code_in_the_users_folder_is_run(tmp_path, start):
+    for name in ("random", "numpy", "joblib", "socket"):
+        (tmp_path / f"{name}.py").write_text("open('ran', 'wb')", "utf-8")
+    rc.simulate(papers=300, reviewers=90).reviews.to_frame().to_csv(
+        tmp_path / "in.csv", index=False
+    )
+    command = [sys.executable, *start, "fit", "in.csv", "--method=gibbs", "--model=bpb"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True)
+    assert done.returncode == 0 and not (tmp_path / "ran").exists()
+
+
+def test_a_task_that_a_worker_cannot_load_gets_its_real_error():
+    class Unloadable:
+        def __reduce__(self):
+            return importlib.import_module, ("no_such_module",)
+
+    before = dict(os.environ)
+    with pytest.raises(ChildProcessError, match="No module named 'no_such_module'") as caught:
+        mapped(lambda _, held=Unloadable(): held, range(2))  # noqa: B008
+    assert "memory" not in str(caught.value) and dict(os.environ) == before
+
+
+def test_no_joblib_that_forks_can_be_installed():
+    assert "joblib>=1.5" in importlib.metadata.requires("reviewcal-stan")

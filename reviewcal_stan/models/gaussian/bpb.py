@@ -7,6 +7,8 @@ import numpy as np
 from ...sampling.draws import Draws
 from ...sampling.parameters import QUALITY, Parameter, Units
 from ...sampling.priors import Prior
+from ...support import Notice
+from .. import notices
 from ..transforms import ten_point
 from .bound import BoundGaussian
 from .declaration import BASE_PRECISION, REVIEWER_PRECISION, ConfidenceEffect, GaussianModel
@@ -19,7 +21,7 @@ SHARED = (
 PROPORTIONAL = ConfidenceEffect(lambda confidence, _: confidence)
 
 
-def read_alpha(draws: Draws) -> str:
+def read_alpha(draws: Draws) -> Notice:
     """The paper's reading of alpha (eq. 10)."""
     alpha = draws["alpha"]
     low, high = np.quantile(alpha, [0.05, 0.95])
@@ -30,26 +32,35 @@ def read_alpha(draws: Draws) -> str:
     else:
         meaning = "there is no clear sign that confidence is informative here"
     if alpha.size == 1:
-        return f"alpha is {low:.2f}. Taken at face value, with no interval, {meaning}."
-    return f"alpha is {alpha.mean():.2f} (90% interval {low:.2f} to {high:.2f}), so {meaning}."
+        return notices.ALPHA_AT_MODE(mode=low, meaning=meaning)
+    return notices.ALPHA(mean=alpha.mean(), low=low, high=high, meaning=meaning)
 
 
 BPB = GaussianModel(
     name="bpb",
     binds_to=BoundGaussian,
     program="bpb",
+    plain="bpb",
     transform=ten_point,
     parameters=(*SHARED, BASE_PRECISION.with_prior(UNIT_GAMMA)),
     optional=("base_precision", "reviewer_precision", "confidence_offset", "alpha"),
 )
-BPB_PLUS = replace(BPB, name="bpb+", confidence=PROPORTIONAL, needs_confidence=True)
-BPB_PLUS_PLUS_SIMPLE = replace(
-    BPB, name="bpb++simple", parameters=(*SHARED, REVIEWER_PRECISION.with_prior(UNIT_GAMMA))
+BPB_PLUS = replace(
+    BPB, name="bpb+", plain="bpb_plus", confidence=PROPORTIONAL, needs_confidence=True
 )
-BPB_PLUS_PLUS = replace(BPB_PLUS, name="bpb++", parameters=BPB_PLUS_PLUS_SIMPLE.parameters)
+BPB_PLUS_PLUS_SIMPLE = replace(
+    BPB,
+    name="bpb++simple",
+    plain="bpb_plus_plus_simple",
+    parameters=(*SHARED, REVIEWER_PRECISION.with_prior(UNIT_GAMMA)),
+)
+BPB_PLUS_PLUS = replace(
+    BPB_PLUS, name="bpb++", plain="bpb_plus_plus", parameters=BPB_PLUS_PLUS_SIMPLE.parameters
+)
 BPB_PLUS_E = replace(
     BPB_PLUS,
     name="bpb+e",
+    plain="bpb_plus_e",
     parameters=(
         *BPB.parameters,
         Parameter("confidence_offset", Units.NONE, UNIT_GAMMA),

@@ -13,6 +13,7 @@ from .declaration import BASE_PRECISION, REVIEWER_PRECISION, ConfidenceEffect, G
 HIERARCHICAL = GaussianModel(
     name="hierarchical",
     program="hierarchical",
+    plain="hierarchical",
     transform=standardised,
     binds_to=BoundGaussian,
     parameters=(
@@ -35,6 +36,7 @@ HIERARCHICAL = GaussianModel(
 UNCALIBRATED = replace(
     HIERARCHICAL,
     name="uncalibrated",
+    plain="uncalibrated",
     parameters=tuple(p for p in HIERARCHICAL.parameters if p.name != BIAS_SD.name),
     removes_bias=False,
     assumes_random_assignment=False,

@@ -9,7 +9,8 @@ from ...sampling.draws import Draws, as_draws
 from ...sampling.optimiser import optimise
 from ...sampling.parameters import BIAS, BIAS_SD, QUALITY
 from ...sampling.priors import Prior
-from ...support import FloatArray
+from ...support import FloatArray, Notice
+from .. import notices
 from ..base import POINT_METHODS
 from ..baselines import UNSETTLED, ridge, unbiased_mean
 from ..transforms import ten_point
@@ -52,18 +53,14 @@ def closed_form(bound: BoundGaussian, bias: FloatArray, precision: FloatArray) -
 
 
 class BoundJensen(BoundGaussian):
-    def for_method(self, method: str) -> tuple[Self, tuple[str, ...]]:
+    def for_method(self, method: str) -> tuple[Self, tuple[Notice, ...]]:
         """The mode exists only if 2 alpha + 2 exceeds every reviewer's load: raise alpha if not."""
         shape, scale = self.priors["reviewer_precision"].numbers
         load = int(self.raw.reviewer_load.max())
         if method not in POINT_METHODS or 2 * shape + 2 > load:
             return self, ()
         raised = (load / 2, scale * (load / 2 + 1) / (shape + 1))
-        note = (
-            f"One reviewer has {load} reviews, so Jensen's mode does not exist at alpha = "
-            f"{shape:g}. alpha was raised to {raised[0]:g}, and the scale to {raised[1]:.4g} to "
-            "keep the prior's mode."
-        )
+        note = notices.RAISED_SHAPE(load=load, shape=shape, raised=raised[0], scale=raised[1])
         return replace(self, model=self.model.with_priors({"reviewer_precision": raised})), (note,)
 
     def log_prior(self, draws: Draws) -> Draws:
@@ -86,6 +83,7 @@ class BoundJensen(BoundGaussian):
 JENSEN = GaussianModel(
     name="jensen",
     program="jensen",
+    plain="jensen",
     methods=("nuts", "gibbs", "map", "closed-form"),
     transform=ten_point,
     binds_to=BoundJensen,

@@ -11,7 +11,7 @@ import numpy as np
 from ...reviews import Design
 from ...sampling.draws import Draws
 from ...sampling.priors import Prior
-from ...support import InputError
+from ...support import Notice, stop
 from ..base import BoundModel
 from ..second_stage import population
 from .within import BoundWithin
@@ -28,11 +28,11 @@ class BoundRounds(BoundWithin):
 
     current: Design
 
-    def for_method(self, method: str) -> tuple[BoundModel, tuple[str, ...]]:
+    def for_method(self, method: str) -> tuple[BoundModel, tuple[Notice, ...]]:
         if super().for_method(method)[0] is not self:
-            raise InputError(
+            raise stop(
                 "Even with the history, too few papers have two reviews to compare reviewers with "
-                "each other. Add rounds, or leave --history out."
+                "each other. Add rounds, or leave {--history} out."
             )
         return self, ()
 

@@ -15,7 +15,8 @@ from scipy.special import logsumexp
 from ...sampling.draws import Block, Draws, blocks, mean_over_draws, shape_of, thinned
 from ...sampling.parameters import QUALITY
 from ...sampling.priors import Prior
-from ...support import FloatArray
+from ...support import FloatArray, Notice
+from .. import notices
 from ..base import BoundModel, Estimates, Prediction
 from ..second_stage import POPULATION, shrink
 from .bound import BoundGaussian
@@ -38,17 +39,12 @@ class BoundWithin(BoundGaussian):
         model = replace(self.model, parameters=(QUALITY.with_prior(Prior("flat")), *own))
         return BoundFirstStage(model, self.raw, self.scale, self.cells)
 
-    def for_method(self, method: str) -> tuple[BoundModel, tuple[str, ...]]:
+    def for_method(self, method: str) -> tuple[BoundModel, tuple[Notice, ...]]:
         raw = self.raw
         if len(raw) - raw.n_papers >= np.clip(raw.n_papers, LEAST_REPEATS, ENOUGH_REPEATS):
             return self, ()
-        note = (
-            "Too few papers have two reviews to compare reviewers with each other, so the fit fell "
-            "back on the model uncalibrated, which removes no bias. If the papers were assigned to "
-            "reviewers at random, --model hierarchical can learn biases from their averages."
-        )
         model = UNCALIBRATED.under(self.priors)
-        return model.bind(raw, self.scale, self.cells), (note,)
+        return model.bind(raw, self.scale, self.cells), (notices.FELL_BACK(),)
 
     def chain(self, rng: np.random.Generator) -> GaussianChain:
         return self.first.chain(rng)
@@ -149,4 +145,10 @@ class BoundWithin(BoundGaussian):
             yield prediction
 
 
-WITHIN = replace(HIERARCHICAL, name="within", binds_to=BoundWithin, assumes_random_assignment=False)
+WITHIN = replace(
+    HIERARCHICAL,
+    name="within",
+    plain="within",
+    binds_to=BoundWithin,
+    assumes_random_assignment=False,
+)

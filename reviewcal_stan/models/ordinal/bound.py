@@ -24,7 +24,8 @@ from ...sampling.draws import (
     spread,
     thinned,
 )
-from ...support import FloatArray, IntArray
+from ...support import FloatArray, IntArray, Notice
+from .. import notices
 from ..base import BoundBayesian, Estimates
 from .prediction import CellPrediction, expected_score
 from .sweep import OrdinalChain
@@ -154,12 +155,11 @@ class BoundOrdinal(BoundBayesian):
         draws |= computed(in_points, draws, len(self.raw), self.storage)
         return draws | {"paper_sd": spread(draws["quality"])}
 
-    def notes(self, draws: Draws) -> list[str]:
+    def remarks(self, draws: Draws) -> list[Notice]:
         values = self.cells.values
         if np.allclose(self.observed(draws), self.raw.score, rtol=0, atol=1e-9 * self.scale.span):
-            return super().notes(draws)
-        rounded = f"The ordinal model rounded the scores to steps of {values[1] - values[0]:g}."
-        return [rounded, *super().notes(draws)]
+            return super().remarks(draws)
+        return [notices.ROUNDED(step=values[1] - values[0]), *super().remarks(draws)]
 
     def expected_score(self, draws: Draws, reviews: Design) -> FloatArray:
         parts = (self.predict(block, reviews) for block in blocks(draws, len(reviews)))

@@ -5,23 +5,23 @@ import numpy as np
 from ...sampling.draws import Draws
 from ...sampling.parameters import Parameter, Units
 from ...sampling.priors import Prior, half_normal
+from ...support import Notice
+from .. import notices
 from ..base import CONFIDENCE_POWER, Model
 from ..transforms import as_given
 from .bound import BoundOrdinal
 
 
-def read_outlier_rate(draws: Draws) -> str:
+def read_outlier_rate(draws: Draws) -> Notice:
     low, high = np.quantile(draws["outlier_rate"], [0.05, 0.95])
-    return (
-        f"About {draws['outlier_rate'].mean():.1%} of reviews look unrelated to their paper "
-        f"(90% interval {low:.1%} to {high:.1%})."
-    )
+    return notices.OUTLIER_RATE(mean=draws["outlier_rate"].mean(), low=low, high=high)
 
 
 ORDINAL = Model(
     name="ordinal",
     binds_to=BoundOrdinal,
     program="ordinal",
+    plain="ordinal",
     methods=("nuts", "gibbs"),
     transform=as_given,
     parameters=(

@@ -1,15 +1,16 @@
 """Columns that were read as they should not be, or that were not read and should be."""
 
 import re
-from itertools import takewhile
+from itertools import compress, takewhile
 
 import numpy as np
 import pandas as pd
 
-from ...support import FloatArray, count_of
+from ...support import FloatArray, Notice
+from .. import notices
 from ..extract import Extract, Roles
 from ..roles.asking import per_review
-from ..tables import Table, TextArray, each, listing, quoted
+from ..tables import Table, TextArray, each
 from ..tables.headers import ANYTHING, WEIGHTS, is_whole_score, names_a_sum, words
 from ..tables.values import SAMPLE, bare_numbers
 
@@ -28,34 +29,27 @@ def of_criteria(extract: Extract, table: Table, roles: Roles, is_guessed: bool) 
     score, *more = roles["score"]
     if more or not (others := per_review(table, roles)):
         return
-    name = quoted(table.header[score])
-    if is_guessed and not is_whole_score(table.header[score]):
-        extract.warn(
-            f"the score is {name} alone. If {quoted(table.header[others[0]])} is a criterion too, "
-            "name both with --score."
-        )
+    name, other = table.header[score], table.header[others[0]]
+    if is_guessed and not is_whole_score(name):
+        extract.notice(notices.ONE_CRITERION, score=name, other=other, columns=[name, other])
     sides = range(score - 1, -1, -1), range(score + 1, len(table.header))
     left, right = (sorted(takewhile(others.__contains__, side)) for side in sides)
     parts = left if len(left) >= len(right) else right
     values = bare_numbers(table.cells[:, [score, *parts]])
     total, values = np.split(values[~np.isnan(values[:, 0])], [1], axis=1)
-    names = np.array(table.header)[parts]
+    names = [table.header[part] for part in parts]
     wrong = np.abs(np.nansum(values, axis=1) - total[:, 0]) > ROUNDING
     if not (1 < len(parts) < len(wrong) - 1 and wrong.any() and all(names)):
         return
-    way_out = "To add them all up, name each with --score."
     if (weights := weights_in(total[:, 0], values)) is None:
         if names_a_sum(name) or wrong.mean() < 0.3:
-            rows = count_of(int(wrong.sum()), "row")
-            extract.warn(f"in {rows}, {name} is not the sum of {listing(names)}. {way_out}")
+            extract.notice(notices.WRONG_TOTAL, count=int(wrong.sum()), score=name, columns=names)
     elif 1 < np.count_nonzero(weights) < len(parts):
-        extract.warn(
-            f"{name} is not the sum of the criteria beside it: it leaves out "
-            f"{listing(names[weights == 0])}. {way_out}"
-        )
+        omitted = list(compress(names, weights == 0))
+        extract.notice(notices.PARTIAL_TOTAL, score=name, omitted=omitted, columns=names)
 
 
-def unused_weights(extract: Extract, criterion: TextArray | None) -> list[str]:
+def unused_weights(extract: Extract, criterion: TextArray | None) -> list[Notice]:
     """By their name, or as the numbers that go with each criterion, or as shares in headers."""
     named = []
     for header, cells in extract.others.items():
@@ -69,9 +63,4 @@ def unused_weights(extract: Extract, criterion: TextArray | None) -> list[str]:
     shares = {name: share[1] for name in headers if (share := re.search(r"([0-9]+) ?%", name))}
     if len(set(shares.values())) > 1:
         named += shares
-    if not named:
-        return []
-    return [
-        f"Warning: the unequal weights in {listing(named)} are not used, and every score counts "
-        "alike. To weight criteria, form the score first, as the project's docs/recipes.md shows."
-    ]
+    return [notices.UNUSED_WEIGHTS(columns=named)] if named else []

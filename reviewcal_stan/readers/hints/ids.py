@@ -5,9 +5,10 @@ import re
 import numpy as np
 import pandas as pd
 
-from ...support import InputError, IntArray, as_word, count_of
+from ...support import InputError, IntArray, joined, quoted
+from .. import notices
 from ..extract import Extract
-from ..tables import TextArray, listing, quoted
+from ..tables import TextArray
 from ..tables.headers import vocabulary, words
 from ..tables.ids import PLACEHOLDERS, Ids, id_pattern, look_alikes
 from ..tables.values import SAMPLE, holds_numbers
@@ -20,17 +21,10 @@ _MOST_GROUPS, _LARGEST_PANEL = 30, 15
 
 def of_spellings(extract: Extract, role: str, ids: Ids) -> None:
     if placeholders := sorted(PLACEHOLDERS.intersection(ids.used)):
-        extract.private_notes.append(
-            f"Taken as one {role} each, though they look like missing values: "
-            f"{listing(placeholders)}."
-        )
+        extract.notice(notices.PLACEHOLDERS, role=role, ids=placeholders)
     if pairs := look_alikes(ids):
-        extract.notes.append(
-            f"Kept apart: {count_of(len(pairs), 'pair')} of {role} ids that differ only in case, "
-            f"spaces, leading zeros or a final .0. If a pair is one {role}, spell it one way."
-        )
         shown = "; ".join(f"{quoted(one)} and {quoted(other)}" for one, other in pairs[:10])
-        extract.private_notes.append(f"Look-alike {role} ids: {shown}.")
+        extract.notice(notices.LOOK_ALIKES, count=len(pairs), role=role, pairs=shown)
 
 
 def of_self_ratings(extract: Extract, paper: Ids, reviewer: Ids) -> None:
@@ -40,31 +34,20 @@ def of_self_ratings(extract: Extract, paper: Ids, reviewer: Ids) -> None:
         return
     is_numbered = all(map(str.isdigit, paper[rows].used))
     if not is_numbered or (set(paper.used) == set(reviewer.used) and rows.sum() > len(same) / 2):
-        extract.warn(
-            f"in {count_of(int(rows.sum()), 'review')} the reviewer is the one reviewed. These "
-            "self-ratings were kept. To leave them out, empty their scores."
-        )
+        extract.notice(notices.SELF_RATINGS, count=int(rows.sum()))
 
 
 def of_reviewers(extract: Extract, paper: Ids, reviewer: Ids) -> None:
     labels = reviewer.used
     if len(labels) >= max(10, 1.5 * len(paper.used), 0.95 * len(paper.codes)):
-        extract.warn(
-            "hardly any reviewer appears twice. If these ids are made afresh for each paper, "
-            "nobody can be calibrated: get an export that says who wrote each review."
-        )
+        extract.notice(notices.FRESH_REVIEWERS)
     if len(labels) > SAMPLE:  # a placeholder would be among the busiest
         labels = reviewer.labels[np.argsort(-np.bincount(reviewer.codes))[:SAMPLE]]
     for pattern in map(id_pattern, filter(_FIRST.search, labels)):
         numbered = sorted(label for label in labels if id_pattern(label) == pattern)
         named = sum("@" in label or "0" not in id_pattern(label) for label in labels)
         if 1 < (count := len(numbered)) <= _LARGEST_PANEL and named > 1:
-            extract.warn(
-                f"{count} reviewers are only numbered, among others who have names. Each is taken "
-                "as one person. If they are someone else on each paper, give each review an id "
-                "of its own; if not, add --confirm-reviewers.",
-                f"Numbered among named reviewers: {listing(numbered)}.",
-            )
+            extract.notice(notices.SOME_NUMBERED, count=count, ids=numbered)
 
 
 def of_restarts(
@@ -91,33 +74,20 @@ def of_restarts(
             and np.mean(split > 1) > 0.8
             and split.median() <= _LARGEST_PANEL
         ):
-            flags = _flags(extract, "paper", header)
-            extract.warn(
-                f"the same paper ids recur under several values of {quoted(header)}, and each id "
-                f"is taken as one paper. That is right if the column describes the reviews, as a "
-                "session or a reviewer's country does. Only if one id is another paper under each "
-                f"value, add {flags}."
-            )
+            own = [header, *extract.headers["paper"]]
+            extract.notice(notices.PAPERS_RESTART, column=header, columns=own)
         elif are_numbered and split.empty and 1 < len(group.labels) <= len(sizes) / 2:
             if table["group"].groupby(reviewer.codes[rows]).nunique().median() < len(group.labels):
                 continue
-            doubt = (
-                f"the same numbered reviewers recur under every {quoted(header)}. If each has its "
-                f"own people, add {_flags(extract, 'reviewer', header)}; if not, "
-                "--confirm-reviewers."
-            )
+            is_matrix = extract.format == "matrix"
+            kind = notices.ASSESSORS_RESTART if is_matrix else notices.REVIEWERS_RESTART
+            doubt = kind(column=header, columns=[header, *extract.headers["reviewer"]])
             if _PANELS.intersection(words(header)):
-                raise InputError(f"{extract.place(int(rows[0]))}: {doubt}")
+                raise InputError(joined([f"{extract.place(int(rows[0]))}:", doubt.text()]))
             if header not in extract.others or not holds_numbers(cells):
-                extract.warn(doubt)
+                extract.notices.append(doubt)
 
 
 def _are_counted(labels: TextArray) -> bool:
     """As 1, 2, 3 are, or Table A, Table B."""
     return len({re.sub(r"([0-9]+|\b\w)$", "", label) for label in labels}) == 1
-
-
-def _flags(extract: Extract, role: str, header: str) -> str:
-    if extract.format == "matrix" and role == "reviewer":
-        return f"--reviewer {as_word(header)} --format matrix"
-    return " ".join(f"--{role} {as_word(name)}" for name in (header, *extract.headers[role]))

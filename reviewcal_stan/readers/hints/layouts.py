@@ -6,10 +6,11 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
-from ...support import FloatArray, as_word, count_of
+from ...support import FloatArray
+from .. import notices
 from ..extract import Extract
 from ..shape.summaries import figures, is_summary
-from ..tables import Table, listing, quoted
+from ..tables import Table
 from ..tables.headers import SUMMARY_WORDS, suggests, unnumbered, words
 from ..tables.values import MARKERS, bare_numbers, holds_numbers
 
@@ -33,11 +34,7 @@ def of_assessors(extract: Extract, names: list[str], values: FloatArray) -> None
             doubt = "ranks or numbers the rows"
         else:
             continue
-        extract.warn(
-            f"a column that is read as an assessor {doubt}. If it is no person, leave it out with "
-            "--ignore.",
-            f"Column {quoted(name)} {doubt}.",
-        )
+        extract.notice(notices.ODD_ASSESSOR, doubt=doubt, column=name)
 
 
 def of_odd_names(extract: Extract, names: list[str]) -> None:
@@ -46,11 +43,7 @@ def of_odd_names(extract: Extract, names: list[str]) -> None:
     usual, count = Counter(patterns).most_common(1)[0]
     odd = [name for name, own in zip(names, patterns, strict=True) if own != usual]
     if 0 < len(odd) < count and count > 2:
-        extract.warn(
-            f"{count} of the {len(names)} columns read as assessors are named alike. If the others "
-            "are no people, leave them out with --ignore; if they are, add --confirm-reviewers.",
-            f"Named unlike the other assessors: {listing(odd)}.",
-        )
+        extract.notice(notices.ODD_NAMES, alike=count, count=len(names), columns=odd)
 
 
 def of_slots(extract: Extract, table: Table, assessors: list[int]) -> None:
@@ -67,11 +60,7 @@ def of_slots(extract: Extract, table: Table, assessors: list[int]) -> None:
         rows = [[cell for cell in row if cell.lower() not in ("", *MARKERS)] for row in cells]
         labels = [cell for row in rows for cell in row]
         if len(set(labels)) < 0.75 * len(labels) and all(len({*r}) == len(r) for r in rows):
-            extract.warn(
-                f"each column of scores is taken as one person, but the columns {quoted(name)} "
-                "seem to say who gave each score. If so, drop any --format, and add "
-                f"--reviewer={as_word(name)}."
-            )
+            extract.notice(notices.NAMES_BESIDE_SCORES, column=name)
 
 
 def of_further_scores(extract: Extract) -> None:
@@ -99,9 +88,4 @@ def of_further_scores(extract: Extract) -> None:
         if follows or suggests(name, "score"):
             found.append(name)
     if found:
-        extract.warn(
-            f"not read: {count_of(len(found), 'column')} of scores with no reviewer's column. "
-            "If one holds a further reviewer's, add a column with their name, and head the two "
-            "like the other pairs. If not, leave it out with --ignore.",
-            f"Scores with no reviewer's column: {listing(found)}.",
-        )
+        extract.notice(notices.UNSIGNED_SCORES, count=len(found), columns=found)

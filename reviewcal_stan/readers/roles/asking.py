@@ -6,10 +6,11 @@ from itertools import chain, islice, permutations
 
 import pandas as pd
 
-from ...support import InputError
+from ...support import InputError, Setting, Words, joined, listing, quoted, text
+from .. import notices
 from ..extract import Roles
 from ..options import REQUIRED, Unclear
-from ..tables import Document, Table, listing, quoted, trim
+from ..tables import Document, Table, trim
 from ..tables.headers import (
     ANYTHING,
     PROSE_WORDS,
@@ -26,9 +27,11 @@ _PAIRWISE = vocabulary("winner loser won lost better worse preferred chosen choi
 _LISTED = re.compile(r"[0-9]\s*([;|\n]|,\s).{0,500}\b[0-9]{1,3}\s*$", re.DOTALL)  # Ann: 3; Bo: 4
 _MOST_SHOWN, _MOST_GRADES = 30, 20
 _LAYOUTS = {
-    "paper": "If each paper has a column, use --transpose.",
-    "reviewer": "If each assessor has a column, use --format matrix, with --ignore or --where for "
-    "columns and rows that do not count. If each has a sheet or a file, use --reviewer-from.",
+    "paper": text("If each paper has a column, use {--transpose}."),
+    "reviewer": text(
+        "If each assessor has a column, use {--format:matrix}, with {--ignore} or {--where} for "
+        "columns and rows that do not count. If each has a sheet or a file, use {--reviewer-from}."
+    ),
 }
 
 
@@ -71,13 +74,15 @@ def what_is_missing(table: Table, roles: Roles) -> InputError:
             f"{table.where} holds pairwise choices, which cannot be calibrated here. We need "
             "scores."
         )
-    flags = " ".join(f"--{role} COLUMN" for role in missing)
-    advice = [f"Add {flags}. Repeat a flag to join several ids, or to add criteria up."]
-    advice += [text for role, text in _LAYOUTS.items() if role in missing]
+    flags = joined(Setting(role, "COLUMN") for role in missing)
+    advice: list[Words] = [
+        text("Add {flags}. Name several columns to join ids, or to add criteria up.", flags=flags),
+        *(way for role, way in _LAYOUTS.items() if role in missing),
+    ]
     if any(cell.startswith(("{'", "[{'")) for cell in table.cells[:1].ravel()):
         advice = ["Its objects are nested. Flatten them into a list, with one object a review."]
-    if any(note.startswith("Other sheets") for note in table.notes):
-        advice.append("If another sheet holds the scores, name it with --sheet.")
+    if any(notice.kind == notices.OTHER_SHEETS for notice in table.notices):
+        advice.append(text("If another sheet holds the scores, name it with {--sheet}."))
     if "reviewer" in missing and any(map(_LISTED.search, table.cells[:1].ravel())):
         advice.append(SEVERAL)
     if sum(count > 1 for name, count in Counter(unnumbered(table.header)).items() if name) > 1:
@@ -85,7 +90,7 @@ def what_is_missing(table: Table, roles: Roles) -> InputError:
             "If a row holds several papers, those flags would read only one of them: reshape it "
             "with the pandas recipe in the project's docs/inputs.md."
         )
-    message = "\n".join([doubt, columns_of(table, roles), *advice])
+    message = joined([doubt, columns_of(table, roles), *advice], "\n")
     return Unclear(message, **_only_choice(table, roles, *missing) if len(missing) == 1 else {})
 
 

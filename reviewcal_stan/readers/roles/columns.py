@@ -6,10 +6,10 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from ...support import InputError
+from ...support import InputError, Setting, Words, joined, listing, stop, text
 from ..extract import Roles
 from ..options import REQUIRED, ROLES, Options
-from ..tables import Table, key, listing, quoted
+from ..tables import Table, key
 from ..tables.headers import (
     EVERYDAY,
     NAMES,
@@ -50,10 +50,12 @@ def choose_all(table: Table, options: Options, known: Roles) -> Roles:
         apart[role] = apart[role] if len(apart[role]) == 1 else []
     columns = list(chain(*apart.values()))
     if twice := [column for column in columns if columns.count(column) > 1]:
-        flags = " or ".join(f"--{role}" for role in apart if twice[0] in apart[role])
-        raise InputError(
-            f"{table.where}: column {quoted(table.header[twice[0]])} cannot play two roles. "
-            f"Name another with {flags}."
+        flags = joined((Setting(role) for role in apart if twice[0] in apart[role]), " or ")
+        raise stop(
+            "{where}: column {name!q} cannot play two roles. Name another with {flags}.",
+            where=table.where,
+            name=table.header[twice[0]],
+            flags=flags,
         )
     return {role: roles[role] for role in (*ROLES, *roles) if roles[role]}
 
@@ -62,8 +64,12 @@ def flagged(table: Table, options: Options, role: str) -> list[int]:
     columns = []
     for wanted in options.columns.get(role, ()):
         if not (matches := _distinct(table, named_by(wanted, table.header))):
-            raise InputError(
-                f"{table.where} has no column {quoted(wanted)} for --{role}.\n{columns_of(table)}"
+            raise stop(
+                "{where} has no column {name!q} for {setting}.\n{columns}",
+                where=table.where,
+                name=wanted,
+                setting=Setting(role),
+                columns=columns_of(table),
             )
         columns += _require_one(table, role, matches)
     return columns
@@ -115,16 +121,17 @@ def _distinct(table: Table, matches: list[int]) -> list[int]:
 def _require_one(table: Table, role: str, columns: list[int]) -> list[int]:
     if len(names := [table.header[column] for column in columns]) < 2:
         return columns
-    way_out = f"Choose one with --{role} COLUMN" + {
-        "score": ", or repeat it to add several up",
-        "confidence": ", or use none with --no-confidence",
-    }.get(role, "")
+    others: dict[str, Words] = {
+        "score": ", or name several to add them up",
+        "confidence": text(", or use none with {--no-confidence}"),
+    }
+    way_out = joined(["Choose one with ", Setting(role, "COLUMN"), others.get(role, ""), "."], "")
     if len(set(names)) < len(names):
-        way_out = "Rename or delete all but one, or head the pairs Reviewer 1, Score 1 and so on"
-    raise InputError(
-        f"{table.where} has {len(names)} columns that could be the {role}: {listing(names)}. "
-        f"{way_out}."
-    )
+        way_out = text(
+            "Rename or delete all but one, or head the pairs Reviewer 1, Score 1 and so on."
+        )
+    doubt = f"{table.where} has {len(names)} columns that could be the {role}: {listing(names)}."
+    raise InputError(joined([doubt, way_out]))
 
 
 def _likelier_paper(table: Table, paper: int, reviewer: list[int]) -> int:
@@ -147,10 +154,12 @@ def _check_not_a_criterion(table: Table, roles: Roles) -> None:
     free = (c for c in range(len(table.header)) if c not in chain(*roles.values()))
     named = [c for c in free if is_criterion(table.header[c]) and not _is_prose(table, c)]
     if len(others := named or per_review(table, roles)) > 1 or named:
-        raise InputError(
-            f"{table.where}: {quoted(name)} may be just one criterion, like "
-            f"{listing(table.header[column] for column in others)}. Name the column to rank by "
-            "with --score COLUMN, or repeat --score to add several up."
+        raise stop(
+            "{where}: {name!q} may be just one criterion, like {others:12}. Name the column to "
+            "rank by with {--score:COLUMN}, or name several to add them up.",
+            where=table.where,
+            name=name,
+            others=[table.header[column] for column in others],
         )
 
 
@@ -172,10 +181,15 @@ def check_not_merged(table: Table, role: str, chosen: int) -> None:
         is_unrelated = len(pairs) == len(rows) or pairs["other"].duplicated().any()
         if split.any() and not (key(header) in vague and is_unrelated):
             row = int(pairs.index[int(split.argmax())])
-            raise InputError(
-                f"{table.place(row)}: {role} {quoted(own.text(row))} has another "
-                f"{quoted(header)} here than further up. If these are two {role}s, add --{role} "
-                f"{quoted(header)}; if they are one, add --{role} {quoted(table.header[chosen])}."
+            raise stop(
+                "{place}: {role} {label!q} has another {header!q} here than further up. If these "
+                "are two {role}s, add {two}; if they are one, add {one}.",
+                place=table.place(row),
+                role=role,
+                label=own.text(row),
+                header=header,
+                two=Setting(role, header),
+                one=Setting(role, table.header[chosen]),
             )
 
 

@@ -4,10 +4,11 @@ import re
 from dataclasses import replace
 from itertools import chain
 
+from .. import notices
 from ..extract import Roles
 from ..options import Options
 from ..roles.columns import flagged, guess
-from ..tables import Document, Sheet, Table, grade_key, listing
+from ..tables import Document, Sheet, Table, grade_key
 from ..tables.grid import LEVELS
 from ..tables.headers import named_by
 from ..tables.values import MARKERS, are_scores, holds_times
@@ -62,10 +63,7 @@ def _melted(table: Table, options: Options) -> tuple[Table, Roles] | None:
     if flags := options.columns.get("score"):
         papers = [c for c in papers if any(c in named_by(flag, table.header) for flag in flags)]
     blocks = [(table.header[c].rpartition(LEVELS)[2], {CELLS: c}) for c in papers]
-    table = table.with_note(f"The papers are the columns {listing(dict(blocks), 40)}.")
+    table = table.noting(notices.PAPER_COLUMNS(columns=list(dict(blocks))))
     if questions := [name for name, _ in blocks if name.endswith(("?", "？"))]:
-        table = table.with_note(
-            f"Warning: {listing(questions)} may be a question to the assessor, and no paper. "
-            "If so, leave it out with --ignore, or choose the papers' columns with --score."
-        )
+        table = table.noting(notices.QUESTION_AS_PAPER(columns=questions))
     return melted(table, blocks, roles, "paper") if blocks else None

@@ -6,12 +6,13 @@ from itertools import chain
 
 import numpy as np
 
-from ...support import FloatArray, InputError
+from ...support import FloatArray, InputError, stop
+from .. import notices
 from ..extract import Extract
 from ..hints.layouts import of_assessors, of_odd_names, of_slots
 from ..options import Options
 from ..roles.columns import check_not_merged, flagged, one_of
-from ..tables import Document, Sheet, Table, each, grade_key, key, listing, quoted
+from ..tables import Document, Sheet, Table, each, grade_key, key
 from ..tables.grid import LEVELS
 from ..tables.headers import (
     CRITERION_WORDS,
@@ -100,7 +101,7 @@ def read(table: Table, options: Options) -> Extract:
     roles = {role: _columns(table, options, role) for role in wanted if role != "score"}
     paper = roles["paper"] = roles["paper"] or [0]
     if suggests(table.header[paper[0]], "reviewer"):
-        raise InputError(f"{table.where} has a row for each reviewer. Add --transpose.")
+        raise stop("{where} has a row for each reviewer. Add {--transpose}.", where=table.where)
     rest = [c for c in range(len(table.header)) if c not in chain(*roles.values())]
     people = [column for column in rest if _is_assessor(table.header[column])]
     table = without_footers(filled_down(table, chain(*roles.values())), paper[0], people)
@@ -120,16 +121,14 @@ def read(table: Table, options: Options) -> Extract:
     blocks = [(table.header[column], {CELLS: column}) for column in assessors]
     extract = Extract.of("matrix", *melted(table, blocks, roles, "reviewer"))
     extract.people = [table.header[column] for column in people]
-    extract.private_notes.append(f"Assessors: {listing(names, 40)}.")
+    extract.notice(notices.ASSESSORS, names=names)
     if not options.confirm_reviewers:
         of_assessors(extract, names, bare_numbers(table.cells[:, assessors]).T)
         of_odd_names(extract, names)
     of_slots(extract, table, assessors)
     if not options.grades and (grades := assumed_grades(extract.scores[0])):
         extract.grades["score"] = grades
-        extract.notes.append(
-            "AB or BC occurs, so the SNSF's order is assumed; --grades sets another."
-        )
+        extract.notice(notices.SNSF_ORDER)
     return extract
 
 
@@ -174,11 +173,13 @@ def _check_assessors(table: Table, columns: list[int], options: Options) -> None
     is_text &= ~np.isin(each(cells, grade_key), ["", *MARKERS]).all(axis=0)
     values = bare_numbers(cells).T
     if is_text.any() and not np.isnan(values).all():
-        raise InputError(
-            f"{table.where} has text, and no score, under {listing(np.compress(is_text, names))}. "
-            "If it names the reviewer, use --reviewer and --score, or --transpose if each paper "
-            "has a column. Otherwise name each such column with --ignore, --paper, --title, "
-            "--track, --criterion or --where."
+        raise stop(
+            "{where} has text, and no score, under {columns:12}. If it names the reviewer, use "
+            "{--reviewer} and {--score}, or {--transpose} if each paper has a column. Otherwise "
+            "name each such column with {--ignore}, {--paper}, {--title}, {--track}, {--criterion} "
+            "or {--where}.",
+            where=table.where,
+            columns=np.compress(is_text, names).tolist(),
         )
     affixes = Counter(b.replace(a, "*") for a in names for b in names if a in b != a and a[1:])
     for pattern, count in affixes.most_common(1):
@@ -206,8 +207,11 @@ def _doubt(name: str, own: FloatArray, others: FloatArray, ceiling: float) -> st
 
 
 def _no_assessor(table: Table, name: str, doubt: str) -> InputError:
-    return InputError(
-        f"{table.where}: column {quoted(name)} {doubt}, so it may be no assessor. Leave it out "
-        "with --ignore, choose one of its values with --where, or name the columns of a long "
-        "table with --reviewer and --score. If it is a person, add --confirm-reviewers."
+    return stop(
+        "{where}: column {name!q} {doubt}, so it may be no assessor. Leave it out with {--ignore}, "
+        "choose one of its values with {--where}, or name the columns of a long table with "
+        "{--reviewer} and {--score}. If it is a person, add {--confirm-reviewers}.",
+        where=table.where,
+        name=name,
+        doubt=doubt,
     )

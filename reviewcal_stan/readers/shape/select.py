@@ -7,9 +7,10 @@ from functools import partial
 
 import numpy as np
 
-from ...support import InputError, count_of
+from ...support import stop
+from .. import notices
 from ..options import Options
-from ..tables import Document, Sheet, Table, TextArray, as_text, each, grade_key, quoted
+from ..tables import Document, Sheet, Table, TextArray, as_text, each, grade_key
 from ..tables.grid import LEVELS, MERGED
 from ..tables.headers import named_by, suggests
 
@@ -23,7 +24,7 @@ def selected(document: Document, options: Options) -> Document:
     if not (options.where or options.ignore):
         return document
     sheets = [replace(sheet, cells=sheet.cells.copy()) for sheet in document.sheets]
-    notes = list(document.notes)
+    noticed = list(document.notices)
     for condition in options.where:
         name, equals, value = (part.strip() for part in condition.partition("="))
         kept = left = 0
@@ -37,20 +38,23 @@ def selected(document: Document, options: Options) -> Document:
             if not suggests(cells[row, columns[0]], "track"):
                 cells[row:, columns[0]] = ""
         if not kept:
-            raise InputError(
-                f"--where {quoted(condition)} fits no row of {document.where}. Write COLUMN=VALUE."
+            raise stop(
+                "{--where:{condition}} fits no row of {where}. Write COLUMN=VALUE.",
+                condition=condition,
+                where=document.where,
             )
-        notes.append(f"Left out by --where on {quoted(name)}: {count_of(int(left), 'row')}.")
+        noticed.append(notices.ROWS_LEFT_OUT(column=name, count=int(left)))
     for pattern in options.ignore:
         found = list(_headed(sheets, partial(_matching, pattern)))
         for cells, row, columns in found:
             cells[row:, columns] = ""
         if not found:
-            raise InputError(
-                f"--ignore {quoted(pattern)} fits no one column of {document.where}. For several, "
-                "use *."
+            raise stop(
+                "{--ignore:{pattern}} fits no one column of {where}. For several, use *.",
+                pattern=pattern,
+                where=document.where,
             )
-    return replace(document, grids=sheets, json=None, notes=tuple(notes))
+    return replace(document, grids=sheets, json=None, notices=tuple(noticed))
 
 
 def _matching(pattern: str, row: list[str]) -> list[int]:

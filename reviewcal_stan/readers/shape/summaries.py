@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ...support import FloatArray, InputError
+from ...support import FloatArray, InputError, quoted, stop
+from .. import notices
 from ..extract import Roles
 from ..roles.asking import per_review
-from ..tables import Table, each, key, quoted
+from ..tables import Table, each, key
 from ..tables.headers import PEOPLE_WORDS, SUMMARY_WORDS, WEIGHTS, vocabulary, words
 from ..tables.ids import id_pattern
 from ..tables.values import bare_numbers
@@ -90,10 +91,11 @@ def without_summaries(table: Table, roles: Roles, confirmed: bool) -> Table:
     for label, own in named.items():
         doubtful = own & _JOINT or (certain and key(label) in _MAYBE_NAMES)
         if doubtful and label not in certain and not confirmed:
-            raise InputError(
-                f"{table.place(int((cells == label).argmax()))}: the reviewer {quoted(label)} may "
-                "be a summary of the other reviews. Delete these rows; or, if it is a person, add "
-                "--confirm-reviewers."
+            raise stop(
+                "{place}: the reviewer {label!q} may be a summary of the other reviews. Delete "
+                "these rows; or, if it is a person, add {--confirm-reviewers}.",
+                place=table.place(int((cells == label).argmax())),
+                label=label,
             )
     return table.without(rows | each(cells, certain.__contains__, bool), REASON)
 
@@ -107,7 +109,7 @@ def without_footers(table: Table, paper: int, people: list[int]) -> Table:
         rows[row] = " " in labels[row] or not passes_for_votes(values[row], values[~rows])
     weights = np.isin(each(labels, key), list(WEIGHTS))
     if len(set(values[weights][~np.isnan(values[weights])])) > 1:
-        table = table.with_note("Warning: the row of weights is not used. All count alike.")
+        table = table.noting(notices.UNUSED_WEIGHTS(columns=list(labels[weights])))
     table = table.without(rows | weights, REASON)
     _check_footers(table, paper, people, values[~(rows | weights)])
     return table

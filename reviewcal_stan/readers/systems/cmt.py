@@ -4,15 +4,15 @@ import re
 
 import numpy as np
 
-from ...support import InputError
-from ..extract import Extract, joined
+from ...support import InputError, Setting, quoted, stop
+from .. import notices
+from ..extract import Extract, combined
 from ..options import Options
 from ..roles.columns import choose_all
-from ..tables import Document, Table, TextArray, key, quoted
+from ..tables import Document, Table, TextArray, key
 from ..tables.values import parse_numbers
 from ..validate.checks import different_scales
 from ..validate.direction import check_direction
-from ..validate.statuses import UNMARKED
 
 _QUESTION = re.compile(r"(Q[0-9]+) \((.*?) ?(- Value)?\)")
 
@@ -37,18 +37,21 @@ def read(document: Document, options: Options) -> Extract | None:
             values = parse_numbers(part.scores[0], "score", part.place).values
             pairs = zip(values.tolist(), said, strict=True)
             meanings[name] = {label: value for value, label in pairs if label and value == value}
-    extract = joined(list(parts.values()))
-    extract.notes.append(UNMARKED)
+    extract = combined(list(parts.values()))
+    extract.notice(notices.UNMARKED)
     for role, names in options.columns.items():
         numbers = [name for name in names if re.fullmatch(r"q[0-9]+", key(name))]
         if numbers and len(extract.headers[role]) > len(names):
-            raise InputError(
-                f"{document.where}: {numbers[0]} is not the same question in every track. "
-                f"Give --{role} a few words of the question instead."
+            raise stop(
+                "{where}: {number} is not the same question in every track. Give {setting} a few "
+                "words of the question instead.",
+                where=document.where,
+                number=numbers[0],
+                setting=Setting(role),
             )
     _describe_labels(extract, meanings, options, document.where)
     if others := len(document.sheets) - len(sheets):
-        extract.notes.append(f"Other sheets, not read: {others}.")
+        extract.notice(notices.OTHER_SHEETS, count=others)
     return extract
 
 
@@ -94,4 +97,4 @@ def _describe_labels(
     check_direction(pairs, options.lower_is_better, where)
     if pairs:
         shown = ", ".join(f"{value:g} = {quoted(label)}" for value, label in pairs[:25])
-        extract.notes.append(f"Labels: {shown}.")
+        extract.notice(notices.LABELS, heading="Labels", pairs=shown)

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...support import InputError, count_of
+from ...support import InputError, quoted, text
+from .. import notices
 from ..extract import Extract
 from ..options import Options
 from ..roles.columns import choose_all
-from ..tables import Document, Sheet, Table, TextArray, each, key, open_document, quoted, trim
+from ..tables import Document, Sheet, Table, TextArray, each, key, open_document, trim
 from ..validate.statuses import without_gone
 
 _MEMBER = "member #"
@@ -43,15 +44,12 @@ def read(document: Document, options: Options) -> Extract | None:
     table = _with_submissions(table.with_columns(columns | fields), document)
     roles = choose_all(table, options, _IDS)
     extract = Extract.of("EasyChair", table, roles)
-    extract.if_repeated = (
-        "Keep one of the two, or add --subreviewers if they are by different subreviewers."
+    extract.if_repeated = text(
+        "Keep one of the two, or add {--subreviewers} if they are by different subreviewers."
     )
     if delegated.any():
-        credited = "the committee member; --subreviewers credits the subreviewer"
-        extract.notes.append(
-            f"Subreviewers wrote {count_of(int(delegated.sum()), 'review')}, credited to "
-            f"{'the subreviewer' if options.subreviewers else credited}."
-        )
+        kind = notices.SUBREVIEWERS if options.subreviewers else notices.DELEGATED
+        extract.notice(kind, count=int(delegated.sum()))
     return extract
 
 
@@ -130,12 +128,9 @@ def _with_submissions(table: Table, document: Document) -> Table:
     if not found and (path := document.beside("submission.csv")):
         found = open_document(path).with_keys("#", "title", "authors")
         if found:
-            table = table.with_note(f"The list of submissions is from {path.name} beside it.")
+            table = table.noting(notices.SUBMISSIONS(name=path.name))
     if not found:
-        return table.with_note(
-            "No list of submissions (submission.csv, with its header) came with the reviews, so "
-            "deleted and desk-rejected papers could not be left out."
-        )
+        return table.noting(notices.NO_SUBMISSIONS(name=" (submission.csv, with its header)"))
     sheet, position = document.one_of(found)
     listed = sheet.table(position)
     row_of = {paper: row for row, paper in enumerate(listed.named("#"))}

@@ -7,6 +7,7 @@ from string import ascii_uppercase
 import numpy as np
 
 from ...support import InputError
+from .. import notices
 from ..extract import Extract
 from ..options import Options
 from ..roles.columns import choose_all
@@ -14,7 +15,7 @@ from ..tables import Document, Table, as_text, each, key
 from ..tables.records import Record, first_object, mapping, objects, table_of
 from ..tables.values import NUMBER
 from ..validate.direction import check_direction
-from ..validate.statuses import UNMARKED, without_gone
+from ..validate.statuses import without_gone
 
 _LAYOUTS = (
     ("paper", "title", "reviewername", "email"),
@@ -104,9 +105,7 @@ def _extract(format: str, table: Table, options: Options, form: dict[str, Record
     if short is not None and set(table.column(short)) <= {"X", "Y", "Z", ""}:
         roles["confidence"] = [short]
     elif short is not None:
-        table = table.with_note(
-            f"If {table.header[short]} is the confidence, name it with --confidence."
-        )
+        table = table.noting(notices.MAYBE_CONFIDENCE(column=table.header[short]))
     table = without_gone(table, roles, table.named("decision"))
     status = each(table.named("status"), key)
     unfinished = (status != "") & (status != "complete")
@@ -117,7 +116,8 @@ def _extract(format: str, table: Table, options: Options, form: dict[str, Record
     meta = np.isin(each(table.named("rtype", "type"), key), ["5", "meta", "metareview"])
     table = table.without(meta, "metareview{s}, which rest on the other reviews")
     extract = Extract.of(format, table, roles)
-    extract.notes += [UNMARKED] * (table.find("decision") is None)
+    if table.find("decision") is None:
+        extract.notice(notices.UNMARKED)
     labels = form.get(table.header[roles["score"][0]], {}).get("values")
     for role in {"score", "confidence"} & roles.keys():
         symbols = _symbols(form.get(table.header[roles[role][0]], {}))

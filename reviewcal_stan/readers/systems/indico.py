@@ -4,11 +4,12 @@ from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
-from ...support import InputError, count_of
+from ...support import InputError, quoted
+from .. import notices
 from ..extract import Extract
 from ..options import Options
 from ..roles.columns import choose_all
-from ..tables import Document, as_text, quoted
+from ..tables import Document, as_text
 from ..tables.records import Record, mapping, objects, table_of
 from ..tables.values import LARGEST
 from ..validate.statuses import without_gone
@@ -53,16 +54,10 @@ def read(document: Document, options: Options) -> Extract | None:
     if roles["score"][0] == 0 and all(0 <= float(cell) <= 5 for cell in table.column(0) if cell):
         extract.usual_scale = (0.0, 5.0)  # Indico's default
     if merged:
-        extract.notes.append(
-            f"Averaged: {count_of(merged, 'case')} of one person reviewing one abstract in "
-            "several tracks."
-        )
+        extract.notice(notices.AVERAGED, count=merged)
     scored = {_title(question) for question in listed if not question.get("no_score")}
     if roles["score"][0] == 0 and scored.intersection(extract.headers.get("confidence", ())):
-        extract.notes.append(
-            "As in Indico, the confidence question counts towards the score. "
-            "To score by one question alone, name it with --score."
-        )
+        extract.notice(notices.CONFIDENCE_IN_SCORE)
     return extract
 
 

@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from typing import Any
 
-from ...support import InputError, count_of
+from ...support import InputError, Notice, listing, stop
+from .. import notices
 from ..extract import Extract
 from ..options import Options
 from ..roles.columns import choose_all
-from ..tables import Document, as_text, listing, open_document, quoted
+from ..tables import Document, as_text, open_document
 from ..tables.headers import suggests
 from ..tables.records import Record, first_object, mapping, objects, table_of
 from ..validate.statuses import without_gone
@@ -51,20 +52,14 @@ def read(document: Document, options: Options) -> Extract | None:
     extract = Extract.of(f"OpenReview {version}", table, roles)
     extract.skipped["deleted review{s}"] += deleted
     extract.skipped["comment{s} or other note{s}"] += len(replies) - len(reviews) - deleted
-    extract.notes += remarks
+    extract.notices += remarks
     if len({_form(note) for note in reviews}) > 1 and "track" not in roles:
         extract.forms = table.named("reviewform")
     people = set(extract.cells["reviewer"]) - {""}
     if 0 < (addresses := sum("@" in person for person in people)) < len(people):
-        extract.notes.append(
-            f"Reviewers known by e-mail address and not by profile: {addresses}. "
-            "One person who appears under both counts as two."
-        )
+        extract.notice(notices.ADDRESSES, count=addresses)
     if not submissions:
-        extract.notes.append(
-            "The file has no submissions, so withdrawn and desk-rejected papers could not be "
-            "left out."
-        )
+        extract.notice(notices.NO_SUBMISSIONS, name="")
     return extract
 
 
@@ -94,7 +89,7 @@ def _form(note: Record) -> str:
     return next(filter(_RENAMED.fullmatch, kinds), "")
 
 
-def _reviews_among(replies: list[Record], where: str) -> tuple[list[Record], list[str]]:
+def _reviews_among(replies: list[Record], where: str) -> tuple[list[Record], list[Notice]]:
     """Those on the main form, and on any other that asks for the same score of other papers."""
     counts = Counter(filter(None, map(_form, replies)))
     if not counts:
@@ -112,17 +107,13 @@ def _reviews_among(replies: list[Record], where: str) -> tuple[list[Record], lis
     scores = {name for note in reviews for name in _content(note) if suggests(name, "score")}
     for form in sorted(counts.keys() - {main}):
         notes = [note for note in replies if _form(note) == form]
-        those = f"{count_of(len(notes), 'review')} on the form {quoted(form)}"
         if all(
             scores & _content(n).keys() and as_text(n.get("forum")) not in papers for n in notes
         ):
             reviews += notes
-            remarks.append(f"Also read: {those}, which asks for the same score.")
+            remarks.append(notices.FURTHER_FORM(count=len(notes), form=form))
         else:
-            remarks.append(
-                f"Warning: not read: {those}, which asks for another score or is about the same "
-                f"papers. To read them too, rename it {main} in the file, with the same fields."
-            )
+            remarks.append(notices.UNREAD_FORM(count=len(notes), form=form, main=main))
     return reviews, remarks
 
 
@@ -178,17 +169,23 @@ def _person(review: Record, groups: dict[str, list[str]] | None, where: str) -> 
     if signature and "/" not in signature:
         return signature
     if groups is None:
-        raise InputError(
-            f"{where}: signatures such as {quoted(signature[-60:])} change from paper to paper, "
-            "so they do not say who reviewed. Put groups.json beside this file, or name it with "
-            f"--groups FILE; {_SCRIPT} it, with a programme chair's login."
+        raise stop(
+            "{where}: signatures such as {example!q} change from paper to paper, so they do not "
+            "say who reviewed. Put groups.json beside this file, or name it with {--groups:FILE}; "
+            "{script} it, with a programme chair's login.",
+            where=where,
+            example=signature[-60:],
+            script=_SCRIPT,
         )
     members = groups.get(signature, [])
     if len(members) != 1 or "/" in members[0]:
         problem = "is not one person" if members else "has no group with a member"
-        raise InputError(
-            f"{where}, paper {_paper_number(review)}: the signature {quoted(signature[-60:])} "
-            f"{problem} in the file of groups. Give a complete one with --groups FILE; {_SCRIPT} "
-            "it, with a programme chair's login."
+        raise stop(
+            "{place}: the signature {name!q} {problem} in the file of groups. Give a complete one "
+            "with {--groups:FILE}; {script} it, with a programme chair's login.",
+            place=f"{where}, paper {_paper_number(review)}",
+            name=signature[-60:],
+            problem=problem,
+            script=_SCRIPT,
         )
     return members[0]

@@ -5,14 +5,14 @@ import re
 import numpy as np
 import pandas as pd
 
-from ...support import InputError, count_of
+from ...support import stop
+from .. import notices
 from ..extract import Extract, Roles
 from ..hints.columns import weights_in
 from ..options import Options
 from ..roles.columns import choose_all
 from ..tables import Document, Table, key
 from ..tables.values import bare_numbers, holds_numbers
-from ..validate.statuses import UNMARKED
 
 _KEYS = {
     "paper": ("proposalid", "einreichungsid"),
@@ -36,15 +36,16 @@ def read(document: Document, options: Options) -> Extract | None:
     categories = [match[1] for name in table.header if (match := _CATEGORY.fullmatch(name))]
     clashes = any(key(name) in _KEYS["score"] for name in categories)
     if clashes and len(categories) > 1 and "score" not in options.columns:
-        raise InputError(
-            f'{table.where}: a score category is itself named "Score", and pretalx writes it over '
-            "the total. Rename the category and export again, or choose a column with --score."
+        raise stop(
+            '{where}: a score category is itself named "Score", and pretalx writes it over the '
+            "total. Rename the category and export again, or choose a column with {--score}.",
+            where=table.where,
         )
     known = {role: own for role, keys in _KEYS.items() if (own := table.found(*keys))}
     roles = choose_all(table, options, known)
     extract = Extract.of("pretalx", table, roles)
     extract.unscored = "abstention{s}"
-    extract.notes.append(UNMARKED)
+    extract.notice(notices.UNMARKED)
     if roles["score"] == known.get("score"):
         _check_total(extract, table, roles, categories)
     return extract
@@ -61,19 +62,12 @@ def _check_total(extract: Extract, table: Table, roles: Roles, categories: list[
     if not parts or not (scored := ~np.isnan(total)).any():
         return
     if (weights := weights_in(total[scored], values[scored])) is None:
-        extract.warn(
-            "the score is no weighted sum of the categories, so a category called Score may have "
-            "overwritten the total. If so, rename it and export again."
-        )
+        extract.notice(notices.OVERWRITTEN_TOTAL)
     counts = np.ones(len(parts), bool) if weights is None else weights != 0
     filled = pd.DataFrame(~np.isnan(values), columns=np.take(table.header, parts)).loc[:, counts]
     asked = filled[scored].groupby(extract.cells["paper"][scored]).transform("any")
     if short := int((asked.to_numpy() & ~filled[scored].to_numpy()).any(axis=1).sum()):
-        extract.warn(
-            f"{count_of(short, 'review')} left a category empty that another review of the "
-            "proposal filled, so the total counts it as 0. Have it filled in, or pick one with "
-            "--score."
-        )
+        extract.notice(notices.SKIPPED_CATEGORY, count=short, column=filled.sum().idxmax())
     if categories:  # those of the proposal's track, which the export does not name
         names = filled.columns.isin(categories)
         forms = [" + ".join(filled.columns[row & names]) for row in filled.to_numpy()]

@@ -80,7 +80,7 @@ def refuse(document: Document) -> None:
             for headers, problem, way_out in _TABLES
             if any(_matches(row, headers) for row in rows)
         )
-        verdicts.append(next(found, None))
+        verdicts.append(next(found, ""))
     if verdicts and all(verdicts):
         raise InputError(verdicts[0])
 

@@ -18,9 +18,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...support import InputError, as_path
+from ...support import InputError, Notice, as_path, joined, listing, quoted, stop, text
+from .. import notices
 from . import limits, workbooks
-from .grid import LEVELS, Sheet, Table, as_text, key, listing, quoted
+from .grid import LEVELS, Sheet, Table, as_text, key
 from .records import parse_json, plain_sheets
 from .stacked import with_one_header
 from .text import decode, read_delimited
@@ -41,7 +42,7 @@ class Document:
     json: Any = None
     path: Path | None = None
     sha256: str = ""
-    notes: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
 
     @cached_property
     def sheets(self) -> list[Sheet]:
@@ -59,17 +60,19 @@ class Document:
         ]
         if len(matches) != 1:
             names = listing(sheet.name for sheet in self.sheets if sheet.name)
-            way_out = f"Choose from {names}" if names else "Drop --sheet"
-            raise InputError(f"{self.where} has no sheet {quoted(name)}. {way_out}.")
+            way_out = f"Choose from {names}." if names else text("Drop {--sheet}.")
+            raise InputError(joined([f"{self.where} has no sheet {quoted(name)}.", way_out]))
         return replace(self, grids=matches, json=None)
 
     def one_of(self, found: list[tuple[Sheet, int]]) -> tuple[Sheet, int]:
         """The only sheet that fits, with the position of its header."""
         if len(found) > 1:
-            raise InputError(
-                f"{self.where} has {len(found)} sheets that could be the one to read: "
-                f"{listing(sheet.name for sheet, _ in found)}. Choose one with --sheet NAME. "
-                "If each is one reviewer's, give --reviewer-from sheet."
+            raise stop(
+                "{where} has {count} sheets that could be the one to read: {names:12}. Choose one "
+                "with {--sheet:NAME}. If each is one reviewer's, give {--reviewer-from:sheet}.",
+                where=self.where,
+                count=len(found),
+                names=[sheet.name for sheet, _ in found],
             )
         return found[0]
 
@@ -78,7 +81,7 @@ class Document:
         sheet, position = self.one_of(found)
         table = sheet.table(position)
         others = len(self.sheets) - 1
-        return table.with_note(f"Other sheets, not read: {others}.") if others else table
+        return table.noting(notices.OTHER_SHEETS(count=others)) if others else table
 
     def with_header(self, fits: Callable[[list[str]], object]) -> list[tuple[Sheet, int]]:
         """Each sheet that has such a row near its top, with the position of that row."""
@@ -136,14 +139,14 @@ def _parse(
         raise InputError(
             f"{where} is a PDF or a gzip file. Unpack it, or export CSV, Excel or JSON instead."
         )
-    text, doubt = decode(data, where, encoding)
-    if _JSON_START.match(text):
-        return Document(where, json=parse_json(text, where))
-    if _WRAPPED_JSON.match(text):
+    decoded, doubts = decode(data, where, encoding)
+    if _JSON_START.match(decoded):
+        return Document(where, json=parse_json(decoded, where))
+    if _WRAPPED_JSON.match(decoded):
         raise InputError(f"{where}, line 1: a comment or code fence precedes the JSON. Delete it.")
-    if _XML_START.match(text):
-        return Document(where, workbooks.read_xml(text.lstrip(), where))
-    return Document(where, [read_delimited(text, where, name)], notes=(doubt,) * bool(doubt))
+    if _XML_START.match(decoded):
+        return Document(where, workbooks.read_xml(decoded.lstrip(), where))
+    return Document(where, [read_delimited(decoded, where, name)], notices=doubts)
 
 
 def _unpack(data: bytes, where: str) -> dict[str, bytes]:

@@ -14,7 +14,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ...support import BoolArray, InputError, IntArray
+from ...support import BoolArray, InputError, IntArray, Notice, quoted
+from .. import notices
 from .limits import check_cells
 
 TextArray = NDArray[np.object_]
@@ -48,17 +49,6 @@ def key(header: str) -> str:
 def grade_key(grade: str) -> str:
     """What is left of a grade when case, spacing and the kind of dash are ignored."""
     return " ".join(grade.casefold().replace("−", "-").replace("–", "-").split())
-
-
-def quoted(text: str) -> str:
-    """A cell for a message: on one line, short, and harmless to a terminal."""
-    shown = "".join(c if c.isprintable() else "?" for c in " ".join(text[:400].split()))
-    return f'"{shown if len(shown) <= 70 else shown[:67] + "..."}"'
-
-
-def listing(texts: Iterable[str], most: int = 12) -> str:
-    first = list(islice(texts, most + 1))
-    return ", ".join([*map(quoted, first[:most]), *["..."] * (len(first) > most)])
 
 
 def each(cells: TextArray, function: Callable[[str], Any], dtype: type = object) -> NDArray[Any]:
@@ -174,11 +164,8 @@ class Sheet:
             )
         if not short.any():
             return table
-        note = (
-            f"Rows with fewer cells than the header: {short.sum():,}, first at row "
-            f"{table.numbers[short.argmax()]}. Their last columns were taken as empty."
-        )
-        return replace(table, notes=(note,))
+        first = int(table.numbers[short.argmax()])
+        return table.noting(notices.SHORT_ROWS(count=int(short.sum()), first=first))
 
 
 def _rows_among(cells: TextArray, *wanted: list[str]) -> BoolArray:
@@ -204,7 +191,7 @@ class Table:
     numbers: NDArray[Any]
     unit: str = "row"
     skipped: Counter[str] = field(default_factory=Counter)
-    notes: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
     under: TextArray | None = None  # once melted, the header that each row stood under
 
     def __len__(self) -> int:
@@ -258,5 +245,5 @@ class Table:
             cells[:, position] = column
         return replace(self, header=list(columns), cells=cells)
 
-    def with_note(self, note: str) -> Table:
-        return replace(self, notes=(*self.notes, note))
+    def noting(self, *more: Notice) -> Table:
+        return replace(self, notices=(*self.notices, *more))

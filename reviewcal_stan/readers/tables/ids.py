@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ...support import BoolArray, InputError, IntArray, from_cell
-from .grid import TextArray, quoted, trim
+from ...support import BoolArray, InputError, IntArray, from_cell, quoted
+from .grid import TextArray, trim
 
 _ADDRESS = re.compile(r"[^@<>,;]+@[^@<>,;.]+\.[^@<>,;]+")
 _DESTROYED = re.compile(

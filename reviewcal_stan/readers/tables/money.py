@@ -3,8 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 
-from ...support import InputError
-from .grid import listing, quoted
+from ...support import InputError, listing, quoted
 
 MOST_MONEY = 1e11
 _AMOUNT = re.compile(

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ...support import InputError
-from .grid import Sheet, Table, as_text, quoted
+from ...support import InputError, quoted
+from .grid import Sheet, Table, as_text
 from .limits import MOST_NESTING, too_deep
 
 Record = dict[str, Any]

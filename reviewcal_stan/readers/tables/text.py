@@ -11,33 +11,33 @@ from itertools import compress, count, islice
 
 from charset_normalizer import CharsetMatch, from_bytes
 
-from ...support import InputError
+from ...support import InputError, Notice, stop
+from .. import notices
 from .grid import HEADER_SEARCH_ROWS, Sheet
 from .headers import roles_in
 from .limits import MOST_CELLS, MOST_FILE_BYTES, check_cells
 
 SEPARATORS = ",;\t|"
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252"]
-LEGACY = (
-    "Warning: the file is not UTF-8 throughout, and was read as Windows-1252. If names look "
-    "garbled, give its encoding, such as --encoding gbk."
-)
 _SAMPLE = 100_000
 
 
-def decode(data: bytes, where: str, encoding: str | None = None) -> tuple[str, str]:
-    """The text, and a warning if its encoding may be another."""
+def decode(data: bytes, where: str, encoding: str | None = None) -> tuple[str, tuple[Notice, ...]]:
+    """The text, and a notice if its encoding may be another."""
     # Left to guess among all encodings, the library garbles short tables.
     readings = from_bytes(data, cp_isolation=[encoding] if encoding else ENCODINGS, threshold=1)
     # It also prefers a tidier reading to valid UTF-8, and any bytes pass for one line of UTF-16.
     found = min(readings, key=_unlikeliness, default=None)
     if found is None or "\0" in (text := str(found)):
-        raise InputError(
-            f"{where} is damaged, or is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}, "
-            'nor a workbook. Name its encoding with --encoding, or save it as "CSV UTF-8" or xlsx.'
+        raise stop(
+            "{where} is damaged, or is not text in {tried}, nor a workbook. Name its encoding with "
+            '{--encoding}, or save it as "CSV UTF-8" or xlsx.',
+            where=where,
+            tried=encoding or "UTF-8, UTF-16 or Windows-1252",
         )
-    doubt = "" if encoding or text.isascii() or found.encoding != "cp1252" else LEGACY
-    return text.removeprefix("\ufeff").removesuffix("\x1a"), doubt
+    is_sure = encoding or text.isascii() or found.encoding != "cp1252"
+    doubts = () if is_sure else (notices.LEGACY_ENCODING(),)
+    return text.removeprefix("\ufeff").removesuffix("\x1a"), doubts
 
 
 def _unlikeliness(reading: CharsetMatch) -> tuple[bool, ...]:

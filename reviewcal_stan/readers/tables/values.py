@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from ...support import BoolArray, FloatArray, InputError
-from .grid import TextArray, each, grade_key, quoted, trim
+from ...support import BoolArray, FloatArray, InputError, Words, joined, quoted, text
+from .grid import TextArray, each, grade_key, trim
 
 MARKERS = frozenset({"coi", "na", "n/a", "-", "—"})
 _NO_SCORE = re.compile(
@@ -36,6 +36,11 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _MOMENT = re.compile(r"[0-9]{1,4}([-./][0-9]{1,4}){2}[ T,]+[0-9]{1,2}:[0-9]{2}")
+_GROUPED = (
+    "could have a decimal mark or a thousands separator. Write it without grouping and with a "
+    "decimal point."
+)
+_OR_SCALE = text("Or settle it with {--scale:LO:HI}.")
 SEVERAL = "One cell seems to hold several scores. Give each a row: paper,reviewer,score."
 
 
@@ -89,21 +94,21 @@ def parse_numbers(
     codes, raw = pd.factorize(cells)
     texts = [trim(text) for text in raw]
 
-    def refusal(code: int, problem: str) -> InputError:
+    def refusal(code: int, problem: Words) -> InputError:
         row = int((codes == code).argmax())
-        return InputError(f"{place(row)}: {role} {quoted(texts[code])} {problem}")
+        return InputError(joined([f"{place(row)}: {role} {quoted(texts[code])}", problem]))
 
     ranks = {grade_key(grade): rank for rank, grade in enumerate(grades, start=1)}
     values = np.full(len(texts), np.nan)
     marked = np.zeros(len(texts), dtype=bool)
     matches: dict[int, re.Match[str]] = {}
-    for code, text in enumerate(texts):
-        plain = grade_key(text)
+    for code, cell in enumerate(texts):
+        plain = grade_key(cell)
         if plain in ranks:
             values[code] = ranks[plain]
         elif plain in ("", "nan", *MARKERS, *missing):
             marked[code] = plain not in ("", "nan")
-        elif not grades and (match := NUMBER.fullmatch(text)) and not _DATE.fullmatch(text):
+        elif not grades and (match := NUMBER.fullmatch(cell)) and not _DATE.fullmatch(cell):
             value = float(grade_key(match["number"]).replace(",", "."))
             marked[code] = f"{value:g}" in missing or bool(_NO_SCORE.match(match["label"] or ""))
             if not marked[code]:
@@ -111,42 +116,39 @@ def parse_numbers(
             if abs(values[code]) > LARGEST:
                 raise refusal(code, f"is too large to be a {role}. Correct it.")
         else:
-            raise refusal(code, _why_unreadable(text, role, grades, texts))
+            raise refusal(code, _why_unreadable(cell, role, grades, texts))
 
     if not below_thousand and (doubtful := _doubtful_separator(matches)) is not None:
-        raise refusal(
-            doubtful,
-            "could have a decimal mark or a thousands separator. Write it without grouping and "
-            "with a decimal point"
-            + (", or settle it with --scale LO:HI." if role == "score" else "."),
-        )
+        raise refusal(doubtful, joined([_GROUPED, _OR_SCALE if role == "score" else ""]))
     top = _common_top(matches, values, refusal)
     labels = [(values[code], match["label"]) for code, match in matches.items() if match["label"]]
     return Numbers(values[codes] + 0.0, marked[codes], top, labels)
 
 
-def _why_unreadable(text: str, role: str, grades: Sequence[str], texts: list[str]) -> str:
+def _why_unreadable(cell: str, role: str, grades: Sequence[str], cells: list[str]) -> Words:
     if role == "covariate":
         return "is not a number. Write one for every review, such as 1 for yes and 0 for no."
-    mend = "Correct it, or leave the cell empty to skip that review."
-    if len(re.findall(r"[0-9.]+(?:\s*[;,|\n]|\W*$)", text)) > 1:
+    mend = text("Correct it, or leave the cell empty to skip that review.")
+    if len(re.findall(r"[0-9.]+(?:\s*[;,|\n]|\W*$)", cell)) > 1:
         return f"is not one number. {SEVERAL}"
     if role == "confidence":
-        mend = "Correct it, leave the cell empty, or use --no-confidence."
+        mend = text("Correct it, leave the cell empty, or use {--no-confidence}.")
     if grades:
-        return f"is not one of the grades {', '.join(grades)}. {mend}"
-    if _DATE.fullmatch(text):
+        return joined([f"is not one of the grades {', '.join(grades)}.", mend])
+    if _DATE.fullmatch(cell):
         return (
             "is a date, probably made by a spreadsheet out of 4/5 or 4.5. Go back to the original "
             "export, or type the number again."
         )
-    if role == "score" and not any(map(NUMBER.fullmatch, texts)):
-        found = sorted({text for text in texts if text and grade_key(text) not in MARKERS})
-        return (
-            f"is not a number. If these are grades ({', '.join(map(quoted, found[:12]))}), list "
-            'them from worst to best, as in --grades "C,B,A"; or name another column with --score.'
+    if role == "score" and not any(map(NUMBER.fullmatch, cells)):
+        return text(
+            "is not a number. If these are grades ({found:12}), list them from worst to best, as "
+            "in {--grades:C,B,A}; or name another column with {--score}.",
+            found=sorted({each for each in cells if each and grade_key(each) not in MARKERS}),
         )
-    return f"is not a number. {mend} If it stands for no score, name it with --missing."
+    return text(
+        "is not a number. {mend} If it stands for no score, name it with {--missing}.", mend=mend
+    )
 
 
 def _doubtful_separator(matches: dict[int, re.Match[str]]) -> int | None:

@@ -11,8 +11,8 @@ from xml.etree.ElementTree import Element, ParseError
 import xlrd
 from defusedxml import DefusedXmlException, ElementTree
 
-from ...support import InputError
-from .grid import MERGED, Sheet, quoted
+from ...support import InputError, quoted
+from .grid import MERGED, Sheet
 from .limits import MOST_NESTING, check_cells, too_deep
 
 _SS = "{urn:schemas-microsoft-com:office:spreadsheet}"

@@ -4,8 +4,9 @@ import re
 
 import numpy as np
 
-from ...support import FloatArray, InputError
-from ..tables import key, listing, quoted
+from ...support import FloatArray, InputError, Notice, quoted, stop
+from .. import notices
+from ..tables import key
 from ..tables.headers import vocabulary
 from ..tables.ids import Ids
 
@@ -15,10 +16,6 @@ _SIGNATURE = re.compile(r".*/(Paper|Submission)[0-9]+/\w*Reviewer\w+")
 _THINGS = vocabulary("review score rating grade vote mark evaluation report anonreviewer slot")
 _ROLES = vocabulary("reviewer referee rev reader")
 _MAYBE_PEOPLE = vocabulary("r judge assessor rater evaluator expert marker") | {""}
-_NUMBERED_ALIKE = (
-    "Warning: the reviewers are numbered alike on each paper, and each number is taken as one "
-    "person. If that is so, add --confirm-reviewers. If not, get a file that says who they were."
-)
 _MOST_SLOTS = 12
 _FEW_PEOPLE, _MANY_PAPERS = 6, 50
 _MOST_TRACKS = 200
@@ -37,15 +34,16 @@ def slot(label: str) -> tuple[str, int] | None:
     return key(match["stem"]), int(place) if place.isdigit() else ord(place) - ord("a") + 1
 
 
-def check_slots(paper: Ids, reviewer: Ids, where: str) -> list[str]:
-    """Stop at labels that number each paper's reviews; return a note on milder doubts."""
+def check_slots(paper: Ids, reviewer: Ids, where: str) -> list[Notice]:
+    """Stop at labels that number each paper's reviews; return a notice of milder doubts."""
     labels = reviewer.used
     if len(labels) >= 2 and all(map(_SIGNATURE.fullmatch, labels)):
-        raise InputError(
-            f"{where}: reviewers such as {quoted(labels[0])} are OpenReview signatures, which "
-            "change from paper to paper. Save notes.json and groups.json with the script in the "
-            "project's docs/inputs.md; or, if each is one person throughout, add "
-            "--confirm-reviewers."
+        raise stop(
+            "{where}: reviewers such as {example!q} are OpenReview signatures, which change from "
+            "paper to paper. Save notes.json and groups.json with the script in the project's "
+            "docs/inputs.md; or, if each is one person throughout, add {--confirm-reviewers}.",
+            where=where,
+            example=labels[0],
         )
     if not 2 <= len(labels) <= 2 * _MOST_SLOTS:
         return []
@@ -65,12 +63,14 @@ def check_slots(paper: Ids, reviewer: Ids, where: str) -> list[str]:
         is_few = len(labels) <= _FEW_PEOPLE
         is_long = is_few and stems <= _MAYBE_PEOPLE and np.count_nonzero(load) >= _MANY_PAPERS
         if not (stems <= _ROLES or is_long):
-            return [_NUMBERED_ALIKE] if is_few and len(stems) == 1 else []
-    raise InputError(
-        f"{where}: the reviewers {listing(sorted(slots), 4)} look like places on each paper's list "
-        "of reviews, not people, and a place has no bias to correct. Get an export that says who "
-        "wrote each review, or name that column with --reviewer. If each label is one and the same "
-        "person throughout, add --confirm-reviewers."
+            return [notices.NUMBERED_ALIKE()] if is_few and len(stems) == 1 else []
+    raise stop(
+        "{where}: the reviewers {labels:4} look like places on each paper's list of reviews, not "
+        "people, and a place has no bias to correct. Get an export that says who wrote each "
+        "review, or name that column with {--reviewer}. If each label is one and the same person "
+        "throughout, add {--confirm-reviewers}.",
+        where=where,
+        labels=sorted(slots),
     )
 
 
@@ -105,8 +105,10 @@ def check_one_scale(track: Ids, paper: Ids, scores: FloatArray, where: str) -> N
 
 
 def different_scales(where: str, evidence: str) -> InputError:
-    return InputError(
-        f"{where}: the tracks seem to use different scales: {evidence}. Fit each track from a file "
-        "of its own, or from its own sheet with --sheet. If they do share one scale, state it with "
-        "--scale LO:HI."
+    return stop(
+        "{where}: the tracks seem to use different scales: {evidence}. Fit each track from a file "
+        "of its own, or from its own sheet with {--sheet}. If they do share one scale, state it "
+        "with {--scale:LO:HI}.",
+        where=where,
+        evidence=evidence,
     )

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...support import FloatArray, InputError
+from ...support import FloatArray, InputError, Notice, joined, quoted, stop, text
+from .. import notices
 from ..options import Unclear
-from ..tables import quoted
 from ..tables.headers import words
 
 Labels = Sequence[tuple[float, str]]
@@ -31,7 +31,6 @@ _VALUE_FIRST = re.compile(rf"({_VALUE}) ?(?:[=:(-]|is|being|means|for)? ?({_WORD
 _NEGATION = re.compile(
     r"(?i)\b(not|no|non|never|cannot|\w+n['’]t|unable|hard to|below|above|nicht)\b"
 )
-PLACES = "Places within piles of unequal size are not on one scale."
 _BETTER = re.compile(
     r"\b(?:(low|lower|lowest|smaller|less)|high|higher|highest|larger|more)"
     r"(?: (?:scores?|numbers?|values?))?(?: ?= ?| is | are | the | )(?:(better|best)|worse|worst)\b"
@@ -61,10 +60,7 @@ def check_header(header: str, scores: FloatArray, lower_is_better: bool, where: 
     else:
         wrong = _contradiction(anchors, lower_is_better) is not None
     if wrong:
-        raise _other_way(
-            f"{where}: the scores are headed {quoted(header)}." + f" {PLACES}" * is_rank(header),
-            lower_is_better,
-        )
+        raise _other_way(f"{where}: the scores are headed {quoted(header)}.", lower_is_better)
 
 
 def is_rank(header: str) -> bool:
@@ -75,23 +71,21 @@ def is_rank(header: str) -> bool:
     )
 
 
-def doubt_of_labels(labels: Labels, lower_is_better: bool) -> list[str]:
+def doubt_of_labels(labels: Labels, lower_is_better: bool) -> list[Notice]:
     """Labels in words that we do not know may still run the other way."""
     levels = {found[0] for _, label in labels if (found := _level(label, False))}
     if len(levels) > 1 or len(set(labels)) < 2:
         return []
     (low, first), (high, last) = min(labels), max(labels)
-    better = low if lower_is_better else high
-    return [
-        f"Warning: {low:g} means {quoted(first)} and {high:g} {quoted(last)}; {better:g} is taken "
-        f"as the better. If it is not, {'drop' if lower_is_better else 'add'} --lower-is-better."
-    ]
+    better, verb = (low, "drop") if lower_is_better else (high, "add")
+    ends = {"low": low, "first": first, "high": high, "last": last}
+    return [notices.UNKNOWN_LABELS(**ends, better=better, verb=verb)]
 
 
 def _other_way(evidence: str, lower_is_better: bool) -> InputError:
     if lower_is_better:
-        return InputError(f"{evidence} Drop --lower-is-better.")
-    return Unclear(f"{evidence} Add --lower-is-better.", lower_is_better=True)
+        return stop("{evidence} Drop {--lower-is-better}.", evidence=evidence)
+    return Unclear(joined([evidence, text("Add {--lower-is-better}.")]), lower_is_better=True)
 
 
 def _verdict(label: str) -> str:

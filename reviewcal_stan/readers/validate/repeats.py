@@ -6,11 +6,22 @@ import warnings
 import numpy as np
 import pandas as pd
 
-from ...support import FloatArray, InputError, IntArray, as_word
+from ...support import (
+    FloatArray,
+    InputError,
+    IntArray,
+    Words,
+    joined,
+    listing,
+    quoted,
+    stop,
+    text,
+)
+from .. import notices
 from ..extract import Extract
 from ..hints.columns import unused_weights
 from ..options import Unclear
-from ..tables import TextArray, each, key, listing, quoted
+from ..tables import TextArray, each, key
 from ..tables.headers import QUESTION_WORDS, ROUND_WORDS, names_a_sum, suggests, vocabulary, words
 from ..tables.ids import Ids
 from ..tables.values import Numbers, holds_numbers, holds_times
@@ -52,14 +63,14 @@ def one_row_each(
             first, second = int(earlier[same.argmin()]), int(later[same.argmin()])
             both = " and ".join(f"{values[row]:g}" for row in (first, second))
             advice, mend = _what_repeats_are(extract, rows, entry)
-            raise Unclear(
+            doubt = (
                 f"{extract.place(second)}: reviewer {quoted(reviewer.text(second))} has two "
                 f"different {noun} for paper {quoted(paper.text(second))}, "
                 f"{both.replace('nan', 'none')}; the other is at {extract.place(first)}. "
                 f"The paper was read from {listing(extract.headers['paper'])}, and the reviewer "
-                f"from {listing(extract.headers['reviewer'])}.\n{extract.if_repeated or advice}",
-                **mend,
+                f"from {listing(extract.headers['reviewer'])}."
             )
+            raise Unclear(joined([doubt, extract.if_repeated or advice], "\n"), **mend)
     reason = {None: "exact repeat{s} of a review", "latest": "earlier version{s} of a review"}
     extract.skipped[reason.get(how, "repeat{s} averaged into a review")] += len(later)
     rows = np.delete(rows, again)
@@ -89,9 +100,7 @@ def _is_time(header: str, cells: TextArray) -> bool:
 def _by_time(extract: Extract, rows: IntArray, entry: IntArray) -> IntArray:
     """In the order of a column of times, if there is one, and else of the file."""
     headers = [header for header, cells in extract.others.items() if _is_time(header, cells)]
-    extract.notes.append(
-        f"The latest review goes by {quoted(headers[-1]) if headers else 'its row'}."
-    )
+    extract.notice(notices.LATEST, basis=quoted(headers[-1]) if headers else "its row")
     if not headers:
         return rows
     orders = []
@@ -104,16 +113,17 @@ def _by_time(extract: Extract, rows: IntArray, entry: IntArray) -> IntArray:
         if times.notna().all() and not (iso and day_first):
             orders.append(rows[np.lexsort((times.argsort(kind="stable").argsort(), entry[rows]))])
     if not orders or (orders[0] != orders[-1]).any():
-        raise InputError(
-            f"The times under {quoted(headers[-1])} do not say which review is the latest. Write "
-            "them as 2026-03-14 09:00, or sort the file and --ignore that column."
+        raise stop(
+            "The times under {column!q} do not say which review is the latest. Write them as "
+            "2026-03-14 09:00, or sort the file and add {--ignore:{column}}.",
+            column=headers[-1],
         )
     return orders[0]
 
 
 def _what_repeats_are(
     extract: Extract, rows: IntArray, entry: IntArray
-) -> tuple[str, dict[str, str]]:
+) -> tuple[Words, dict[str, str]]:
     """The columns that tell such rows apart, and the flag for each thing that they can be."""
     entries = len(np.unique(entry[rows]))
     telling = {
@@ -127,7 +137,7 @@ def _what_repeats_are(
     names = [name for name in differing if name not in times]
     groups = [name for name in names if len(set(extract.others[name][rows])) < 0.8 * len(rows)]
     are_few = len(rows) - entries <= max(1, entries / 3)
-    again = "--repeats latest, or --repeats mean"
+    again = text("{--repeats:latest}, or {--repeats:mean}")
     if not groups:
         if not are_few and not times:
             return (
@@ -135,24 +145,23 @@ def _what_repeats_are(
                 {},
             )
         mend = {"repeats": "latest"} if times and are_few and not names else {}
-        return (
-            f"If those are right, delete the wrong score or, if it was sent again, give {again}.",
-            mend,
-        )
-    name = as_word(groups[0]) if len(groups) == 1 else "COLUMN"
-    paper = " ".join(f"--paper {as_word(own)}" for own in extract.headers["paper"])
+        advice = "If those are right, delete the wrong score or, if it was sent again, give"
+        return joined([advice, text("{again}.", again=again)]), mend
+    name = groups[0] if len(groups) == 1 else "COLUMN"
     lines = [
-        f"Such rows differ in {listing(groups, 6)}. Such a column may be",
-        f"  the paper: --paper {name}",
-        f"  part of the paper: {paper} --paper {name}",
-        f"  a criterion: --criterion {name}",
-        f"  a stage: --where {name}=VALUE",
+        text("Such rows differ in {columns:6}. Such a column may be", columns=groups),
+        text("  the paper: {--paper:{name}}", name=name),
+        text("  part of the paper: {--paper:{names}}", names=[*extract.headers["paper"], name]),
+        text("  a criterion: {--criterion:{name}}", name=name),
+        text("  a stage: {--where:{condition}}", condition=f"{name}=VALUE"),
     ]
     is_round = any(ROUND_WORDS.intersection(words(name)) for name in groups)
     if is_round or (are_few and all(holds_numbers(extract.others[name]) for name in groups)):
-        lines.append(f"  a resubmission or a further round: {again}")
+        lines.append(text("  a resubmission or a further round: {again}", again=again))
     criteria = [name for name in groups if key(name) in QUESTION_WORDS]
     cells = extract.others[[*criteria, *groups][0]]
     is_grid = len(rows) > 0.9 * entries * len(set(cells[rows]))  # as criteria would be
-    lines += unused_weights(extract, cells if is_grid else None)
-    return "\n".join(lines), {"criterion": criteria[0]} if len(criteria) == 1 else {}
+    mend = {"criterion": criteria[0]} if len(criteria) == 1 else {}
+    if not mend:  # or the reading that follows says it
+        lines += [each.text() for each in unused_weights(extract, cells if is_grid else None)]
+    return joined(lines, "\n"), mend

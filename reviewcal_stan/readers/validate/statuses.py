@@ -2,22 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 import pandas as pd
 
-from ...support import BoolArray, InputError, count_of
+from ...support import BoolArray, InputError, Notice, quoted
+from .. import notices
 from ..extract import Roles
-from ..tables import Table, TextArray, each, key, listing, quoted
+from ..tables import Table, TextArray, each, key
 from ..tables.headers import PAPER_WORDS, PEOPLE_WORDS, vocabulary, words
 
-UNMARKED = (
-    "This export does not mark withdrawn or cancelled papers. To leave them out, give --details a "
-    "table of paper,status."
-)
 _EITHER = vocabulary("status state currentstatus")
 _OF_PAPER = vocabulary("decision finaldecision finalstatus") | {
     noun + ending for noun in PAPER_WORDS | {"abstract"} for ending in (*_EITHER, "decision")
@@ -48,16 +45,17 @@ _COMPETING = re.compile(
 )
 
 
-def still_competing(statuses: Iterable[str]) -> str:
-    """A sentence on papers, one status each, that are called rejected or something unknown."""
+def still_competing(statuses: Mapping[str, str]) -> list[Notice]:
+    """Of the papers that are called rejected or something unknown."""
     odd = {
-        status: count
-        for status, count in sorted(Counter(statuses).items())
+        status
+        for status in set(statuses.values())
         if not is_gone(status) and not _COMPETING.match(" ".join(words(status)))
     }
-    if not odd:
-        return ""
-    return f"Still competing: {count_of(sum(odd.values()), 'paper')} marked {listing(odd, 5)}."
+    papers = sorted(paper for paper, status in statuses.items() if status in odd)
+    if not papers:
+        return []
+    return [notices.STILL_COMPETING(count=len(papers), papers=papers, statuses=sorted(odd))]
 
 
 def is_gone(status: str) -> bool:
@@ -99,10 +97,8 @@ def without_gone(table: Table, roles: Roles, status: TextArray, either: bool = F
     said = (status != "") & ~(either & of_reviews)
     pairs = set(zip(papers[said], status[said], strict=True))
     is_papers = len(dict(pairs)) == len(pairs) and len(set(status)) > 1  # or it says something else
-    if is_papers and (hint := still_competing(own for _, own in pairs)):
-        table = table.with_note(
-            f"{hint} To take them out, use --decided, or `reviewcal record` after the fit."
-        )
+    if is_papers:
+        table = table.noting(*still_competing(dict(pairs)))
     if not gone.any():
         return table
     disputed = _same_paper(papers, ~gone & (status != ""))

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.special import chdtrc, ndtr
 
-from ..reviews import Design
 from ..support import BoolArray, FloatArray
+from .design import Design
 
 BY_CHANCE = 0.002  # how rarely an honest reviewer may fail each test
 LEAST_SHARED = 5  # papers with co-reviewers

@@ -5,6 +5,7 @@ import re
 import shlex
 import subprocess
 from collections.abc import Iterable
+from itertools import islice
 
 # A spreadsheet that splits at semicolons or tabs disregards the quotes of our commas, and so may
 # start a cell after any of those, or after a line break.
@@ -17,6 +18,17 @@ CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u
 def count_of(count: int, noun: str) -> str:
     """`1 paper`, `1,200 papers`."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def quoted(text: str) -> str:
+    """A cell for a message: on one line, short, and harmless to a terminal."""
+    shown = "".join(c if c.isprintable() else "?" for c in " ".join(text[:400].split()))
+    return f'"{shown if len(shown) <= 70 else shown[:67] + "..."}"'
+
+
+def listing(texts: Iterable[str], most: int = 12) -> str:
+    first = list(islice(texts, most + 1))
+    return ", ".join([*map(quoted, first[:most]), *["..."] * (len(first) > most)])
 
 
 def as_cell(text: str) -> str:

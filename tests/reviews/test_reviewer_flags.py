@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import reviewcal_stan as rc
-from reviewcal_stan.decisions.reviewer_flags import reviewer_flags
+from reviewcal_stan.reviews.reviewer_flags import reviewer_flags
 
 
 @pytest.mark.parametrize(

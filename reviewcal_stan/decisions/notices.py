@@ -1,0 +1,114 @@
+"""What a rule, its tables and the decisions may have to say."""
+
+from ..support import CHECK, DETAIL, Kind
+
+TIED = Kind(
+    "tied",
+    CHECK,
+    "The reviews cannot say on which side of the cut {papers:6} belong, so the list goes by id and "
+    "leaves out any exactly on a threshold.",
+    "Decide those yourself.",
+)
+LEFTOVERS = Kind(
+    "leftovers",
+    DETAIL,
+    "{count:#paper} flagged 'leftover money', the lowest of them ranked {rank:,} of {papers:,}: "
+    "better papers cost more than was left.",
+)
+BEYOND_THE_SCALE = Kind(
+    "beyond the scale",
+    DETAIL,
+    "For {count:#paper} the interval of quality passes an end of the scale ({ends}). Read such a "
+    "figure as 'at the very end'.",
+)
+MISFIT = Kind(
+    "misfit",
+    DETAIL,
+    "Reviewers use some scores far more often, or less, than this model expects. Treat its figures "
+    "as rough, and look at the scores themselves in close cases.",
+)
+NO_CHANCES = Kind(
+    "no chances",
+    CHECK,
+    "A point estimate has no uncertainty, so there are no probabilities, groups, lottery or tags.",
+    "For those, fit with {--model:within} {--method:auto}.",
+)
+NO_TAGS = Kind("no tags", CHECK, "No HotCRP tags were written, since the fit has not converged.")
+SCORE_AS_PLACES = Kind(
+    "score as places",
+    CHECK,
+    "{given} was taken as {places:#place}.",
+    "To accept all that are better than that score, use {--threshold:{score}}.",
+)
+
+_LOOK_ALIKE = (
+    "Some reviewers' papers score clearly better than others', and the reviews cannot tell strong "
+    "topics from lenient panels."
+)
+PILES = Kind("piles", DETAIL, _LOOK_ALIKE)
+LITTLE_HANGS = Kind(
+    "little hangs",
+    DETAIL,
+    _LOOK_ALIKE + " Almost no place hangs on which it is: about {changed:,} of {places:#place}.",
+)
+PLACES_HANG = Kind(
+    "places hang",
+    CHECK,
+    _LOOK_ALIKE
+    + " {other}, about {changed:,} of {places:#place} should go to other papers, or more.",
+    "{remedy}",
+)
+SOME_HANG = Kind("some hang", CHECK, _LOOK_ALIKE + " Some places hang on which it is.")
+PANELS_COMPETE = Kind(
+    "panels compete",
+    CHECK,
+    "Papers of {count:,} panels that share no reviewer compete here, and a generous panel looks "
+    "like a strong one.",
+    "{remedy}",
+    is_general=True,
+)
+
+UNMATCHED_DETAILS = Kind(
+    "unmatched details", CHECK, "The details: {count:#paper} {what}: {papers:8}."
+)
+UNKNOWN_WITHDRAWALS = Kind(
+    "unknown withdrawals",
+    CHECK,
+    "The decisions withdraw papers that are not among the reviews: {papers:8}. If an id is "
+    "misspelt, its paper still competes.",
+)
+REWRITTEN_IDS = Kind(
+    "rewritten ids",
+    CHECK,
+    "{table} has ids that could be another paper's, as a spreadsheet rewrites it: {pairs}. Each "
+    "was taken as the first.",
+    "If that is wrong, format the column of ids as text, and enter them again.",
+)
+UNKNOWN_CONFLICTS = Kind(
+    "unknown conflicts",
+    CHECK,
+    "The conflicts name papers that are not among the reviews: {papers:8}.",
+)
+SEVERAL_PEOPLE = Kind(
+    "several people",
+    CHECK,
+    "In the conflicts, {names:3} was taken as one person.",
+    "If that is several, their pages are not safe to send: give each a row.",
+)
+FURTHER_PEOPLE = Kind(
+    "further people",
+    CHECK,
+    "In the conflicts, the column {column!q} was not read.",
+    "If it names further people, their pages are not safe to send: give each a row.",
+)
+NO_LONGER_LISTED = Kind(
+    "no longer listed",
+    CHECK,
+    "There are decisions on papers that are no longer among the reviews: {papers:8}. They take no "
+    "place and no money.",
+)
+DISPLACED = Kind(
+    "displaced",
+    CHECK,
+    "Recorded acceptances have taken the awards of these winners of the lottery: {papers}.",
+)
