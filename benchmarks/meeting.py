@@ -17,12 +17,11 @@ from playwright.sync_api import Page, sync_playwright
 from speed import whole_command
 
 import reviewcal_stan as rc
-from reviewcal_stan.decisions.agenda import Agenda
 from reviewcal_stan.decisions.conflicts import Conflicts
-from reviewcal_stan.decisions.cut import Cut
-from reviewcal_stan.decisions.options import CutOptions
-from reviewcal_stan.decisions.ranking import Ranking
-from reviewcal_stan.decisions.recorded import Entry
+from reviewcal_stan.decisions.results import Results
+from reviewcal_stan.decisions.round import Entry, Round
+from reviewcal_stan.decisions.settings import Settings
+from reviewcal_stan.reviews.decision import Decision
 from reviewcal_stan.support.workers import scratch_folder
 
 DECISIONS = 8
@@ -64,7 +63,6 @@ def in_a_meeting(page: Page, folder: Path) -> dict[str, float]:
             time.sleep([3, 0.5, 2.2, 5][number % 4])
             waits.append(seconds(partial(decide_on, page, number)))
         server.terminate()
-    (folder / "meeting-log.csv").unlink()
     return {"open": opening, "median decision": np.median(waits), "slowest decision": max(waits)}
 
 
@@ -76,10 +74,11 @@ def waits() -> None:
             executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
         ).new_page(bypass_csp=True)
         for papers in (1400, 21575):
-            conference(papers, tracks=5).export(folder := scratch / str(papers))
+            fit = conference(papers, tracks=5)
             budget = f"--budget {1400 * papers} --cost amount"
             rules = {"places": "--accept 25%", "budget": budget, "lottery": f"{budget} --lottery"}
             for name, flags in rules.items():
+                fit.export(folder := scratch / f"{papers}-{name}")
                 took = {"decide": whole_command("decide", folder, *flags.split())[0]}
                 rows[papers, name] = took | in_a_meeting(page, folder)
     show("Waits", pd.DataFrame(rows).T, 2)
@@ -99,24 +98,42 @@ def tracks() -> None:
         rows[papers, "one budget"], rows[papers, "50 budgets"] = np.median(turns, axis=0)
     people = [f"member{n % 10_000}@example.org" for n in range(50_000)]
     table = pd.DataFrame({"paper": np.resize(fit.reviews.paper_ids, 50_000), "person": people})
-    rows[papers, "conflicts"] = seconds(lambda: Conflicts.of(table, "all", fit.reviews))
+    rows[papers, "conflicts"] = seconds(
+        lambda: Conflicts.of(Settings.of(conflicts=table, for_="all"), fit.reviews)
+    )
     show("Tracks", pd.Series(rows).to_frame("seconds"), 2)
 
 
 def awards() -> None:
     """catalyst_f9 with its 13 budgets: each winner in turn withdraws."""
     fit = quiet(rc.read_reviews(data_file("catalyst_f9.csv")))
-    options = CutOptions(budget="track_budget", cost="amount", lottery=True)
-    cut = Cut.of(fit.reviews, options)
-    ranking, rows = Ranking(fit, cut), []
-    winners = Agenda(fit, cut, ranking).selected
-    for paper in cut.papers.index[winners]:
-        later = Agenda(fit, Cut.of(fit.reviews, options, [Entry("", paper, "withdraw")]), ranking)
-        overspent = any(later.money([pool])["left"] < 0 for pool in later.cut.pools)
-        rows.append((1, (winners & ~later.selected).sum() > 1, overspent))
+    settings = Settings.of(budget="track_budget", cost="amount", lottery=True)
+    drawn, rows = Results(fit, Round().under(settings, "")), []
+    for paper in drawn.listed:
+        later = Results(fit, drawn.round.deciding([Entry("", paper, Decision.WITHDRAW)]), drawn)
+        overspent = any(later.money([pool])["left"] < 0 for pool in later.competition.pools)
+        rows.append((1, (drawn.selected & ~later.selected).sum() > 1, overspent))
     names = ["winners", "took another's award", "overspent"]
     show("Awards", pd.DataFrame(rows, columns=names).sum().to_frame("count"))
 
 
+def leftovers() -> None:
+    """catalyst_f9's worst funded paper and unspent money by track, with and without a limit."""
+    fit = quiet(rc.read_reviews(data_file("catalyst_f9.csv")))
+    rule, columns = {"budget": "track_budget", "cost": "amount"}, {}
+    for name, threshold in (("no limit", fit.reviews.scale.low), ("default", None)):
+        papers = fit.papers(threshold=threshold, **rule).query("selected").groupby("track")
+        money = pd.DataFrame(fit.decision(threshold=threshold, **rule)["budget_by_track"]).T
+        columns |= {
+            ("papers", ""): fit.reviews.papers["track"].value_counts(),
+            ("budget", ""): money["amount"],
+            (name, "funded"): papers.size(),
+            (name, "worst in track"): papers["track_rank"].max(),
+            (name, "worst in all"): papers["rank"].max(),
+            (name, "unspent"): money["left"],
+        }
+    show("Leftovers", pd.DataFrame(columns), 0)
+
+
 if __name__ == "__main__":
-    run_chosen(waits, tracks, awards)
+    run_chosen(waits, tracks, awards, leftovers)

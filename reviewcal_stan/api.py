@@ -6,18 +6,15 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import pandas as pd
 import xarray as xr
 from numpy.typing import ArrayLike
 
-from .decisions.agenda import Agenda
-from .decisions.amounts import PerTrack
-from .decisions.conflicts import People
-from .decisions.cut import Cut
 from .decisions.explanations import explain, review_table, reviewer_table
-from .decisions.options import Accept, CutOptions, Decided, Discuss
+from .decisions.results import Results
+from .decisions.settings import OF_A_FIT, Accept, ExportOptions, RuleOptions
 from .evaluation.predictive import predictive_tree, replicates_tree
 from .fitting.fit import posterior_of, require_rankable
 from .fitting.history import History
@@ -25,18 +22,21 @@ from .fitting.outside import posterior_from
 from .models import DEFAULT, MODELS, model_named
 from .models.base import PriorNumbers
 from .models.plain import plain_program
-from .outputs.files import Export, describes_another
+from .outputs import runs
+from .outputs.changes import of_settings
+from .outputs.files import describes_another
+from .outputs.notices import ANOTHER_FIT
+from .outputs.rounds import Folder
 from .outputs.sentences import spreads
 from .posterior import Posterior, netcdf, storage
-from .posterior.upgrades import PLAIN
-from .readers.side_tables import SideTable
 from .reviews.table import Reviews
 from .sampling.retries import Effort
 from .support import Edge, InputError, as_path, printable, warn, with_values
 from .support.display import as_html
 from .support.docstrings import documented
 from .support.fileset import replace_files
-from .support.notices import details as details_among, labelled, sentences
+from .support.notices import details, labelled, sentences
+from .support.progress import say
 
 
 class Fit(Posterior):
@@ -54,19 +54,7 @@ class Fit(Posterior):
         warn(*self.unconverged)
 
     @documented
-    def papers(
-        self,
-        accept: Accept = None,
-        *,
-        decided: Decided = None,
-        discuss: Discuss = None,
-        lottery: bool = False,
-        lottery_seed: int | None = None,
-        threshold: float | None = None,
-        budget: PerTrack = None,
-        cost: str | None = None,
-        details: SideTable | None = None,
-    ) -> pd.DataFrame:
+    def papers(self, accept: Accept = None, **rule: Unpack[RuleOptions]) -> pd.DataFrame:
         """A row a paper, best first, as in papers.csv. With no rule, it has no probabilities.
 
         Examples
@@ -74,25 +62,10 @@ class Fit(Posterior):
         >>> int(fit.papers(accept="25%")["selected"].sum())
         30
         """
-        options = CutOptions(
-            accept, decided, discuss, lottery, lottery_seed, threshold, budget, cost, details
-        )
-        return self._agenda(options).papers
+        return self._results(accept, rule).papers
 
     @documented
-    def decision(
-        self,
-        accept: Accept = None,
-        *,
-        decided: Decided = None,
-        discuss: Discuss = None,
-        lottery: bool = False,
-        lottery_seed: int | None = None,
-        threshold: float | None = None,
-        budget: PerTrack = None,
-        cost: str | None = None,
-        details: SideTable | None = None,
-    ) -> dict[str, Any]:
+    def decision(self, accept: Accept = None, **rule: Unpack[RuleOptions]) -> dict[str, Any]:
         """What decision.json holds: the rules, the expected wrong decisions and the verdict.
 
         Examples
@@ -100,30 +73,19 @@ class Fit(Posterior):
         >>> fit.decision(accept=30)["verdict"]
         'helps'
         """
-        options = CutOptions(
-            accept, decided, discuss, lottery, lottery_seed, threshold, budget, cost, details
-        )
-        return self._agenda(options).summary
+        return self._results(accept, rule).summary
 
     @documented
     def export(
         self,
         out: str | os.PathLike[str] = "reviewcal-out",
         accept: Accept = None,
-        *,
-        decided: Decided = None,
-        discuss: Discuss = None,
-        lottery: bool = False,
-        lottery_seed: int | None = None,
-        threshold: float | None = None,
-        budget: PerTrack = None,
-        cost: str | None = None,
-        details: SideTable | None = None,
-        hotcrp_tags: bool = False,
-        conflicts: SideTable | None = None,
-        for_: People = None,
+        **options: Unpack[ExportOptions],
     ) -> list[Path]:
         """Write the output files as one set, and return their paths.
+
+        A folder that holds the same call keeps its rule, decisions and draw. Each keyword that is
+        given replaces its own.
 
         Parameters
         ----------
@@ -135,24 +97,36 @@ class Fit(Posterior):
             A table of `paper` and `person`, or HotCRP's download of PC conflicts.
         for_ : str or list, optional
             The people who get a page without their conflicted papers, or "all".
+        forget : str or list, optional
+            Keywords whose kept values are to go.
+        redraw : bool
+            Set the folder's draw aside. decision.json still lists it.
 
         Examples
         --------
         >>> fit.export("out", accept=30)[1].name
         'report.html'
         """
-        options = CutOptions(
-            accept, decided, discuss, lottery, lottery_seed, threshold, budget, cost, details
-        )
-        export = Export.of(self.reviews, as_path(out), options, hotcrp_tags, conflicts, for_)
-        written = export.write(self)
-        warn(*written.notices)
+        request = runs.Request.of(accept=accept, **options).matched(self.reviews)
+        folder = Folder(as_path(out))
+        if old := runs.check_ahead(folder, self.reviews, request):
+            kept = of_settings(
+                old.less(OF_A_FIT), request.given, folder.round(request.given), request.redraw
+            )
+            for line in filter(None, kept):
+                say(line.worded(Edge.PYTHON))
+        else:
+            say(runs.replacing(folder))
+        written = runs.write(folder, self, request, is_new=True)
+        warn(*written.results.notices, *written.notices)
         return written.paths
 
-    def _agenda(self, options: CutOptions) -> Agenda:
-        agenda = Agenda(self, Cut.of(self.reviews, options))
-        warn(*agenda.notices)
-        return agenda
+    def _results(self, accept: Accept, rule: RuleOptions) -> Results:
+        results, noticed = runs.what_if(
+            self, runs.Request.of(accept=accept, **rule).matched(self.reviews)
+        )
+        warn(*results.notices, *noticed)
+        return results
 
     def reviewers(self) -> pd.DataFrame:
         """A row a reviewer, as in reviewers.csv. Confidential."""
@@ -255,7 +229,7 @@ class Fit(Posterior):
             raise InputError(f"Cannot save to {path}: make the folder {path.parent} first.")
         replace_files(path.parent, {path.name: partial(netcdf.write, self.idata)})
         if path.name == storage.FILE and describes_another(path.parent, self):
-            warn(PLAIN(text=f"The other files in {path.parent} describe another fit."))
+            warn(ANOTHER_FIT(folder=path.parent))
 
     def _described(self) -> list[str]:
         summary = self.summary()
@@ -264,7 +238,7 @@ class Fit(Posterior):
             "{n_reviews:,} reviews.".format(**summary),
             spreads(summary),
             *(["Converged."] if summary["converged"] else []),
-            *sentences(details_among(self.provenance.notices), Edge.PYTHON),
+            *sentences(details(self.provenance.notices), Edge.PYTHON),
         ]
 
     def __repr__(self) -> str:

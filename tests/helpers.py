@@ -170,3 +170,37 @@ def have_ended(processes, seconds=30):
     while any(map(is_running, processes)) and time.monotonic() < deadline:
         time.sleep(0.05)
     return not any(map(is_running, processes))
+
+
+def papers_in(folder):
+    return pd.read_csv(folder / "papers.csv", dtype={"paper": str}).set_index("paper")
+
+
+def listed_in(folder):
+    return set(papers_in(folder).query("selected").index)
+
+
+def decided_in(folder):
+    return papers_in(folder).get("decided", pd.Series()).dropna().to_dict()
+
+
+def summary_in(folder, name="decision"):
+    return json.loads((folder / f"{name}.json").read_bytes())
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.suffix != ".lock"}
+
+
+def said_by(*arguments):
+    """All that a command prints, if it succeeds."""
+    done = run(*arguments)
+    assert done.exit_code == 0, done.stderr
+    return done.stderr + done.stdout
+
+
+def refusal_of(folder, *arguments):
+    """The message of a command that is refused, and changes nothing."""
+    before, done = contents(folder), run(*arguments)
+    assert done.exit_code == 2 and contents(folder) == before, done.stdout
+    return done.stderr

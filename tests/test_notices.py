@@ -36,6 +36,7 @@ OPTIONS = {
 FUNCTIONS = [rc.read_reviews, rc.fit, rc.compare, rc.simulate, rc.Fit.export]
 KEYWORDS = {name for function in FUNCTIONS for name in inspect.signature(function).parameters}
 KEYWORDS |= {"port"}  # of the one command that has no function
+SPELL_FLAGS = ("hosts.py", "programs.py")  # of other programs
 
 
 def facts_for(*templates):
@@ -102,13 +103,10 @@ def test_a_template_is_a_literal_with_its_facts_and_no_other_text_spells_a_flag(
             assert facts.keys() == {keyword.arg for keyword in node.keywords}, template.value
             assert_exist(words := text(template.value, **facts))
             assert not re.search(r"--\w", words.worded(Edge.PYTHON))
-    if path.parent.name not in ("cli", "support") and path.name not in OF_OTHER_PROGRAMS:
+    if path.parent.name not in ("cli", "support") and path.name not in SPELL_FLAGS:
         for node in set(ast.walk(tree)) - templates:
             if isinstance(node, ast.Constant) and isinstance(node.value, str):
                 assert not re.search(r"(?<!doctor )--[a-z]", node.value), node.value
-
-
-OF_OTHER_PROGRAMS = ("hosts.py", "programs.py", "log.py", "dropped.py", "terms.py")
 
 
 @pytest.mark.parametrize(

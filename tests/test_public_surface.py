@@ -43,7 +43,7 @@ SIGNATURES = {
 METHODS = {
     "papers": f"accept * {DECISION}",
     "decision": f"accept * {DECISION}",
-    "export": f"out accept * {DECISION} hotcrp_tags conflicts for_",
+    "export": f"out accept * {DECISION} hotcrp_tags conflicts for_ forget redraw",
     "reviewers": "",
     "calibrated_reviews": "",
     "explain": "paper",
@@ -76,9 +76,9 @@ PLOTS = {
 FLAGS = {
     "fit": (
         "accept model method out seed draws chains prior without_reviewer history hotcrp_tags "
-        f"conflicts for verbose {DECISION} {INPUT}"
+        f"conflicts for verbose forget redraw {DECISION} {INPUT}"
     ),
-    "decide": f"accept out hotcrp_tags conflicts for verbose {DECISION}",
+    "decide": f"accept out hotcrp_tags conflicts for verbose forget redraw {DECISION}",
     "explain": f"accept {DECISION}",
     "compare": f"models split folds accept workers out seed draws chains {INPUT}",
     "record": "note",
@@ -117,7 +117,7 @@ def test_the_flags():
 
 
 def test_the_columns_and_keys(example_fit):
-    papers = example_fit.papers(30, decided={"P001": "accept"}, lottery=True)
+    papers = example_fit.papers(30, decided={"P001": "reject"}, lottery=True)
     assert " ".join(papers) == (
         "paper n_reviews raw_mean raw_rank quality quality_sd quality_low quality_high rank "
         "rank_low rank_high p_accept title track group flags expected_rank review_gain "
@@ -144,7 +144,7 @@ def test_the_columns_and_keys(example_fit):
         "places places_by_track already_accepted already_rejected discuss groups "
         "expected_wrong_decisions expected_wrong_decisions_raw verdict verdict_text "
         "places_changed_by_bias places_changed_from_raw_mean lottery converged notes "
-        "threshold budget budget_by_track withdrawn selected flags"
+        "threshold budget budget_by_track withdrawn selected flags earlier_draws"
     )
     table = rc.compare(rc.example(), models="mean", folds=2, workers=1)
     assert " ".join(table) == (

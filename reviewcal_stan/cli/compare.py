@@ -1,16 +1,15 @@
 """`reviewcal compare`."""
 
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 import pandas as pd
 
+from ..decisions.settings import READING
 from ..evaluation import comparison
 from ..outputs.files import csv_writer
-from ..outputs.folder import COMPARISON, publish, require_room, told
-from ..reviews.table import Reviews
+from ..outputs.folder import COMPARISON, publish, require_room
 from ..support import Edge, printable
 from ..support.notices import details, sentences
 from . import shared
@@ -54,9 +53,9 @@ def _print(table: pd.DataFrame) -> None:
 @shared.out_option(shared.DEFAULT_OUT)
 @shared.sampling_options(chains=2)
 @input_options
-def compare(file: tuple[Path, ...], out: Path, reader: partial[Reviews], **options: Any) -> int:
+def compare(file: tuple[Path, ...], out: Path, **options: Any) -> int:
     """Score models on held-out reviews from FILE, and write compare.csv."""
-    reviews = read_and_describe(file, reader)
+    reviews = read_and_describe(file, **{name: options.pop(name) for name in READING})
     require_room(out, [COMPARISON], file)
     table, _, noticed = comparison.compared(reviews, **options)
     kept = publish(out, {COMPARISON: csv_writer(table)})
@@ -65,9 +64,7 @@ def compare(file: tuple[Path, ...], out: Path, reader: partial[Reviews], **optio
     if "places_changed" in table:
         legend.append(f"Places changed are counted against {table.attrs['recommended']}.")
     notes = sentences(details(noticed), Edge.TERMINAL)
-    shared.tell(
-        [*legend, *notes, f"Wrote {out / COMPARISON}.", *told(kept), *shared.checks(noticed)]
-    )
+    shared.tell([*legend, *notes, f"Wrote {out / COMPARISON}.", *shared.checks([*kept, *noticed])])
     click.echo()
     shared.tell([table.attrs["conclusion"]])
     return 0 if table.attrs["converged"] else shared.NOT_CONVERGED

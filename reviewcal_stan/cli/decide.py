@@ -2,54 +2,60 @@
 
 import filecmp
 from pathlib import Path
+from typing import Any
 
 import click
 
-from ..api import load
-from ..decisions.options import CutOptions
-from ..decisions.recorded import LOG
-from ..outputs.files import Export
-from ..outputs.folder import stamp
-from ..posterior import storage
-from ..support import InputError
-from ..support.fileset import locked
+from ..decisions.settings import OF_A_FIT
+from ..outputs import runs
+from ..outputs.changes import of_settings
+from ..outputs.rounds import Folder
+from ..posterior import Posterior, storage
+from ..support import Setting, stop
 from . import screen, shared
-from .deciding import cut_options, extra_options
+from .deciding import folder_options, rule_options, typed
+
+
+def opened(file: Path) -> tuple[Posterior, Folder | None]:
+    """A saved fit, and its results folder if it is a folder's fit."""
+    if (file := storage.file_at(file)).name != storage.FILE or not file.parent.is_dir():
+        return storage.load(file, storage.from_tree), None
+    folder = Folder(file.parent)
+    return folder.fit(), folder
 
 
 @click.command(cls=shared.Command)
 @shared.file_argument
-@cut_options
-@extra_options
-@shared.out_option(None, "The folder to write to.  [default: the fit's folder]")
-@shared.verbose_option
-def decide(
-    file: Path,
-    out: Path | None,
-    hotcrp_tags: bool,
-    conflicts: str | None,
-    for_: tuple[str, ...],
-    options: CutOptions,
-    verbose: bool,
-) -> int:
-    """Apply another cut to the saved fit FILE. It needs neither CmdStan nor the input."""
+@rule_options
+@folder_options
+@shared.out_option(None, "Another folder, for a what-if that leaves the fit's own alone.")
+def decide(file: Path, out: Path | None, verbose: bool, **flags: Any) -> int:
+    """Change the rule of the saved fit FILE, or refresh its files. It needs no CmdStan or input."""
     file = storage.file_at(file)
-    out = out or file.parent
-    resident = out / storage.FILE
-    before, fitted = stamp(resident), load(file)
-    if resident.is_file() and not (resident.samefile(file) or filecmp.cmp(resident, file, False)):
-        raise InputError(
-            f"{out} holds the results of another fit, {resident}. Choose another --out."
-        )
-    export = Export.of(fitted.reviews, out, options, hotcrp_tags, conflicts, for_)
-    if (log := file.with_name(LOG)).exists() and not (out / LOG).exists():
-        shared.note(f"Check: The decisions in {log} do not apply in {out}, unless you copy it.")
-    with locked(out):
-        if stamp(resident) != before:
-            raise InputError(
-                f"Another run has just replaced {resident}, so nothing was written. Run this "
-                "command again to decide on the new fit."
+    target = Folder(out or file.parent)
+    if is_there := target.fit_file.exists() or target.store.exists():
+        if file.is_file() and not (
+            target.fit_file.is_file() and filecmp.cmp(target.fit_file, file, False)
+        ):
+            raise stop(
+                "{folder} holds the results of another fit. Choose another {--out}.",
+                folder=target.path,
             )
-        written = export.write(fitted, with_fit=False)
+        file = target.fit_file
+    fit, folder = opened(file)
+    request = runs.Request.of(**typed(flags)).matched(fit.reviews)
+    for name in request.given.only(OF_A_FIT).values:
+        raise stop(
+            "{setting} went into the fit, so only `reviewcal fit` can forget it.",
+            setting=Setting(name),
+        )
+    if folder:
+        round = folder.round(request.given)
+        kept = round.settings.less(OF_A_FIT)
+        shared.tell(of_settings(kept, request.given, round, request.redraw))
+    if folder and is_there:
+        written = runs.write(folder, fit, request, is_new=False)
+    else:
+        written = runs.write_what_if(target.path, fit, request, folder)
     shared.tell(screen.of_decide(written, verbose))
-    return screen.status_of(written.agenda)
+    return screen.status_of(fit)

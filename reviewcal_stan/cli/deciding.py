@@ -1,13 +1,13 @@
-"""What `fit` and `decide` share: the flags of the cut."""
+"""What `fit`, `decide` and `explain` share: the flags of the rule, and of the folder."""
+
+from typing import Any
 
 import click
+from click.core import ParameterSource
 
-from ..decisions.options import CutOptions
 from . import shared
 
-cut_options = shared.bundle(
-    "options",
-    CutOptions,
+rule_options = shared.together(
     click.option("--accept", metavar="N|P%", help='Places: 40, 25%, or per track "A=30,B=31".'),
     click.option(
         "--threshold", type=float, metavar="X", help="The score that a quality must beat."
@@ -19,12 +19,15 @@ cut_options = shared.bundle(
     click.option(
         "--details", metavar="FILE", help="A table of paper with title, track, cost or status."
     ),
-    click.option("--decided", metavar="FILE", help="A table of paper,decision already settled."),
+    click.option(
+        "--decided", metavar="FILE", help="Decisions to add: paper,decision, or a meeting-log.csv."
+    ),
     click.option("--discuss", metavar="LO:HI", help="p_accept to discuss.  [default: 0.1:0.9]"),
     click.option("--lottery", is_flag=True, help="Draw lots at the line, by the Swiss NSF's rule."),
-    click.option("--lottery-seed", type=int, help="Seed of the draw.  [default: the fit's seed]"),
+    click.option("--lottery-seed", type=int, help="Seed of the draw.  [default: from the reviews]"),
 )
-extra_options = shared.together(
+folder_options = shared.together(
+    click.option("--redraw", is_flag=True, help="Set the folder's draw aside."),
     click.option("--hotcrp-tags", is_flag=True, help="Also write chair-only tags for HotCRP."),
     click.option(
         "--conflicts", metavar="FILE", help="A table of paper,person, or HotCRP's PC conflicts."
@@ -32,4 +35,16 @@ extra_options = shared.together(
     click.option(
         "--for", "for_", multiple=True, metavar="PERSON", help="Write their page, or all."
     ),
+    click.option(
+        "--forget", multiple=True, metavar="FLAG", help="Drop a setting that the folder has kept."
+    ),
+    click.option("--verbose", is_flag=True, help="Print the details too."),
 )
+
+
+def typed(flags: dict[str, Any]) -> dict[str, Any]:
+    """Less those that only have their default."""
+    source = click.get_current_context().get_parameter_source
+    return {
+        name: value for name, value in flags.items() if source(name) is not ParameterSource.DEFAULT
+    }

@@ -1,42 +1,31 @@
 """`reviewcal explain`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
-from ..api import load
-from ..decisions.agenda import Agenda
-from ..decisions.cut import Cut
-from ..decisions.options import CutOptions, flags_of
+from ..outputs import runs
 from ..outputs.appeal import appeal
-from ..outputs.files import describes_another
-from ..outputs.log import read_log
-from ..outputs.terms import Terms
-from ..posterior import storage
-from . import shared
-from .deciding import cut_options
+from . import screen, shared
+from .decide import opened
+from .deciding import rule_options, typed
 
 
 @click.command(cls=shared.Command)
 @shared.file_argument
 @click.argument("paper")
-@cut_options
-def explain(file: Path, paper: str, options: CutOptions) -> int:
+@rule_options
+def explain(file: Path, paper: str, **flags: Any) -> int:
     """Say how PAPER fared in the saved fit FILE, naming no reviewer.
 
-    It applies the folder's recorded decisions and, unless flags give another, the folder's rule.
+    It goes by the folder's rule, draw and decisions. Flags are a what-if, and change nothing.
     """
-    file = storage.file_at(file)
-    fitted, folder = load(file), file.parent
-    is_resident = file.name == storage.FILE and not describes_another(folder, fitted)
-    log = read_log(folder) if is_resident else []
-    if is_resident and not flags_of(options) and (terms := Terms.load(folder, fitted.reviews)):
-        cut = terms.cut(fitted.reviews, log)
-    else:
-        cut = Cut.of(fitted.reviews, options, log)
-    agenda = Agenda(fitted, cut)
-    shared.note(*shared.checks(agenda.notices))
-    shared.tell(appeal(agenda, paper))
-    if not cut.pools:
+    fit, folder = opened(file)
+    request = runs.Request.of(forget="conflicts", **typed(flags))  # which it does not need
+    results, noticed = runs.what_if(fit, request.matched(fit.reviews), folder)
+    shared.note(*shared.checks([*results.notices, *noticed]))
+    shared.tell(appeal(results, paper))
+    if not results.competition.pools:
         shared.note("", "To add the outcome, give the flags of the decision, such as --accept.")
-    return shared.NOT_CONVERGED if fitted.failure else 0
+    return screen.status_of(fit)

@@ -23,7 +23,7 @@ def meet(folder: Path, no_browser: bool, port: int) -> int:
     """Open the page of the results folder DIR, and record decisions on it."""
     meeting = Meeting(folder)
     refresher = Refresher(meeting, shared.note)
-    shared.note(*shared.checks(meeting.agenda().notices))
+    shared.note(*shared.checks(meeting.results().notices))
     server, address = listen(meeting, port, refresher.ask)
     with refresher, server, contextlib.suppress(KeyboardInterrupt):
         shared.note("Each decision is saved at once. Ctrl-C ends the meeting. Its page is at:")

@@ -24,7 +24,7 @@ from .shared import note
 
 SUMMARIES = {
     "fit": "Calibrate reviews, and rank the papers.",
-    "decide": "Apply another cut to a saved fit.",
+    "decide": "Change the rule of a saved fit, or refresh its files.",
     "meet": "Open the page, and record decisions on it.",
     "record": "Record a decision: accept, reject, withdraw or reopen.",
     "explain": "Say how one paper fared, naming no reviewer.",

@@ -1,7 +1,7 @@
 """The input flags that commands share, and `reviewcal read`."""
 
-from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 import numpy as np
@@ -13,9 +13,7 @@ from ..support import Edge, as_cell, printable, quoted
 from . import shared
 
 # Their values arrive under the names that `read_reviews` takes.
-input_options = shared.bundle(
-    "reader",
-    partial(partial, read_reviews),
+input_options = shared.together(
     click.option("--scale", metavar="LO:HI", help="The ends of the score scale, such as 1:10."),
     click.option("--lower-is-better", is_flag=True, help="Small scores are the good ones."),
     click.option("--no-confidence", is_flag=True, help="Ignore reviewers' confidence."),
@@ -80,9 +78,9 @@ input_options = shared.bundle(
 
 
 def read_and_describe(
-    file: Path | tuple[Path, ...], reader: partial[Reviews], verbose: bool = False
+    file: Path | tuple[Path, ...], verbose: bool = False, **reading: Any
 ) -> Reviews:
-    describe(reviews := reader(file), verbose)
+    describe(reviews := read_reviews(file, **reading), verbose)
     return reviews
 
 
@@ -107,9 +105,9 @@ def describe(reviews: Reviews, verbose: bool) -> None:
 @click.command(cls=shared.Command)
 @shared.files_argument
 @input_options
-def read(file: tuple[Path, ...], reader: partial[Reviews]) -> None:
+def read(file: tuple[Path, ...], **reading: Any) -> None:
     """Show what is read from FILE: the reviews as CSV, and a summary on stderr."""
-    table = read_and_describe(file, reader, verbose=True).to_frame()
+    table = read_and_describe(file, verbose=True, **reading).to_frame()
     for name in table.columns.intersection(["paper", "reviewer", "title", "track"]):
         table[name] = table[name].map(as_cell)
     text = table.rename(columns=as_cell).to_csv(

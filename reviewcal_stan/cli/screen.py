@@ -1,13 +1,13 @@
 """What a run prints: a few lines for a chair, and the rest for whoever asks."""
 
-from ..decisions.agenda import Agenda
+from ..decisions.results import Results
 from ..outputs import sentences
-from ..outputs.files import Written
-from ..posterior import storage
+from ..outputs.runs import Written
+from ..posterior import Posterior
 from ..support import Edge, Notice, Words, as_command, count_of, notices as worded
 from . import shared
-from .shared import checks
 
+PRIVATE = "Do not share the whole folder: some of its files name reviewers."
 METHOD_NAMES = {
     "nuts": "NUTS",
     "gibbs": "Gibbs",
@@ -18,58 +18,55 @@ METHOD_NAMES = {
 
 
 def of_fit(written: Written, verbose: bool) -> list[Words]:
-    agenda, said = written.agenda, written.agenda.reviews.source.notices
-    noticed = [notice for notice in written.notices if notice not in said]
+    """What was read has been said before the long work."""
+    results = written.results
+    noticed = [
+        n for n in (*results.notices, *written.notices) if n not in results.reviews.source.notices
+    ]
     return [
-        *checks(noticed),
-        sentences.top_paper(agenda),
-        *sentences.standing(agenda),
-        agenda.summary["verdict_text"],
-        *(_the_rest(agenda, noticed) if verbose else ()),
-        *_of_files(written),
+        *shared.checks(noticed),
+        sentences.top_paper(results),
+        *written.changes.lines(),
+        *sentences.standing(results),
+        results.summary["verdict_text"],
+        *(_the_rest(results, noticed) if verbose else ()),
+        f"{_wrote(written)} {PRIVATE}",
+        f"Next: {as_command(['meet', str(written.paths[0].parent)])}"
+        if results.competition.pools
+        else "",
     ]
 
 
 def of_decide(written: Written, verbose: bool) -> list[str]:
-    agenda, said = written.agenda, agenda_notices_said(written)
-    noticed = [notice for notice in written.notices if verbose or notice not in said]
+    results, noticed = written.results, [*written.results.notices, *written.notices]
+    new = [*results.fit.unconverged, *written.changes.new_notices(), *written.notices]
     return [
-        *checks(noticed),
-        *sentences.standing(agenda),
-        *([agenda.summary["verdict_text"], *_the_rest(agenda, noticed)] if verbose else ()),
-        *_of_files(written),
+        *shared.checks(noticed if verbose else new),
+        *written.changes.lines(),
+        *sentences.standing(results),
+        *([results.summary["verdict_text"], *_the_rest(results, noticed)] if verbose else ()),
+        _wrote(written) if results.round.is_kept else f"{_wrote(written)} {PRIVATE}",
     ]
 
 
-def agenda_notices_said(written: Written) -> list[Notice]:
-    fit = written.agenda.fit
-    return [*fit.reviews.source.notices, *fit.provenance.notices]
-
-
-def _the_rest(agenda: Agenda, noticed: list[Notice]) -> list[str]:
-    provenance = agenda.fit.provenance
+def _the_rest(results: Results, noticed: list[Notice]) -> list[str]:
+    provenance = results.fit.provenance
     return [
-        *sentences.of_raw_means(agenda),
-        *sentences.tracks(agenda),
-        agenda.meaning(),
-        sentences.next_reviews(agenda),
+        *sentences.of_raw_means(results),
+        *sentences.tracks(results),
+        results.meaning(),
+        sentences.next_reviews(results),
         *worded.sentences(worded.details(noticed), Edge.TERMINAL, private=True),
         f"Fitted {provenance.model} by {METHOD_NAMES[provenance.method]}.",
-        sentences.convergence(agenda.fit),
+        sentences.convergence(results.fit),
     ]
 
 
-def _of_files(written: Written) -> list[str]:
-    folder = written.paths[0].parent
+def _wrote(written: Written) -> str:
     pages = sum(path.name.startswith("report-") for path in written.paths)
-    wrote = f"Wrote {folder / 'report.html'}" + (
-        f" and {count_of(pages, 'personal page')}" if pages else ""
-    )
-    lines = [f"{wrote}. Do not share the whole folder, since some of its files name reviewers."]
-    if written.agenda.cut.pools and (folder / storage.FILE).exists():
-        lines.append(f"Next: {as_command(['meet', str(folder)])}")
-    return lines
+    more = f" and {count_of(pages, 'personal page')}" if pages else ""
+    return f"Wrote {written.paths[0].with_name('report.html')}{more}."
 
 
-def status_of(agenda: Agenda) -> int:
-    return shared.NOT_CONVERGED if agenda.fit.failure else 0
+def status_of(fit: Posterior) -> int:
+    return shared.NOT_CONVERGED if fit.failure else 0

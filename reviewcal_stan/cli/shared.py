@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from ..support import CHECK, Edge, Kind, Notice, Words, as_path, joined, printable
+from ..support import CHECK, Edge, Kind, Notice, Text, Words, as_path, joined
 from ..support.notices import labelled
 
 NOT_CONVERGED = 3
@@ -44,7 +44,6 @@ def _expanded(_: click.Context, __: click.Parameter, paths: tuple[Path, ...]) ->
 
 
 files_argument = click.argument("file", type=PATH, nargs=-1, required=True, callback=_expanded)
-verbose_option = click.option("--verbose", is_flag=True, help="Print the details too.")
 file_argument = click.argument("file", type=PATH)
 folder_argument = click.argument("folder", type=PATH, metavar="DIR")
 
@@ -116,10 +115,11 @@ def checks(notices: Iterable[Notice]) -> list[str]:
     return labelled(notices, Edge.TERMINAL, private=True)
 
 
-def note(*lines: str) -> None:
-    """Print on standard error."""
+def note(*lines: Words) -> None:
+    """Print on standard error. An empty string is an empty line."""
     for line in lines:
-        click.echo(printable(line), err=True)
+        if line != Text():
+            click.echo(joined([line]).worded(Edge.TERMINAL), err=True)
 
 
 def tell(lines: Iterable[Words]) -> None:

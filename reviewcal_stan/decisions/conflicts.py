@@ -7,39 +7,36 @@ from typing import Self
 
 import pandas as pd
 
-from ..readers.side_tables import SideTable, read_conflicts
+from ..readers.options import several
 from ..readers.tables import key
 from ..readers.tables.ids import tidy_id
 from ..reviews.table import Reviews
 from ..support import InputError, Notice, quoted, stop
 from . import notices
 from .ids import as_listed, doubts_of
+from .settings import Settings
 
-People = str | Iterable[str] | None
 _BETWEEN_NAMES = re.compile(r"[,;/&|\n]| and ")
 
 
 @dataclass
 class Conflicts:
-    """Plain data, of which a results folder keeps a copy."""
-
     papers: dict[str, list[str]] = field(default_factory=dict)  # by person, as the table has them
     names: dict[str, str] = field(default_factory=dict)  # what to call each person
     pages: list[str] = field(default_factory=list)  # the people who get one
     notices: list[Notice] = field(default_factory=list)  # they may name people
 
     @classmethod
-    def of(cls, source: SideTable | None, people: People, reviews: Reviews) -> Self:
-        asked = [people] if isinstance(people, str) else list(map(str, people or ()))
-        if (source is None) == bool(asked):
-            raise stop(
-                "{--conflicts:FILE} and {--for:PERSON} go together; {--for:all} writes every page."
-            )
-        conflicts, papers = cls(), reviews.papers.index
-        if source is None:
+    def of(cls, settings: Settings, reviews: Reviews) -> Self:
+        conflicts, papers, asked = (
+            cls(),
+            reviews.papers.index,
+            list(map(str, several(settings["for_"]))),
+        )
+        if (source := settings["conflicts"]) is None:
             return conflicts
-        table, unread = read_conflicts(source)
-        conflicts.notices = [notices.FURTHER_PEOPLE(column=name) for name in unread]
+        table = pd.DataFrame(source["rows"], columns=["paper", "person", "name"])
+        conflicts.notices = [notices.FURTHER_PEOPLE(column=name) for name in source["unread"]]
         table["paper"] = [as_listed(papers, paper) for paper in table["paper"]]
         conflicts.notices += _doubts_of_papers(table["paper"], papers)
         conflicts.notices += _doubts_of_people(table["person"].unique(), reviews.reviewer_ids)

@@ -5,12 +5,14 @@ top of that order, so recording a result cannot disturb the draw, and awards are
 """
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from itertools import groupby
+from operator import itemgetter
+from typing import Self
 
 import numpy as np
-import pandas as pd
 
 from ..support import BoolArray, FloatArray, IntArray
 from .funding import times_funded
@@ -22,10 +24,11 @@ LEAST_TRIALS, MOST_TRIALS, TRIALS_TIMES_PAPERS = 2_000, 20_000, 20_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Lottery:
+class FundingLine:
+    """Who would enter a draw, by one fit."""
+
     pool: Pool  # with nothing decided
-    seed: int
-    line: float  # the expected rank of the last proposal above the cut; 0 if there is none
+    rank: float  # expected, of the last proposal above the cut; 0 if there is none
     rank_low: FloatArray  # of the pool's field
     rank_high: FloatArray
     above: IntArray  # by expected rank
@@ -33,9 +36,9 @@ class Lottery:
     below: IntArray
 
     @classmethod
-    def of(cls, pool: Pool, merit: FloatArray, twins: IntArray, seed: int) -> Self:
+    def of(cls, pool: Pool, merit: FloatArray, twins: IntArray) -> Self:
         """Those whose 50% rank interval covers the line enter; `merit` is (draw, pool's field)."""
-        pool, field = replace(pool, fixed=np.full_like(pool.fixed, np.nan)), pool.field
+        field = pool.field
         figures = describe(rank_draws(merit), 0.25, 0.75)
         expected, _, low, high = (shared_by_twins(figure, twins[field]) for figure in figures)
         # A skewed posterior can put the expected rank outside the interval. Widening it keeps the
@@ -45,94 +48,102 @@ class Lottery:
         reach = pool.reach(field[order])
         line = float(expected[order[reach - 1]]) if reach else 0.0
         above, below = (field[order[side[order]]] for side in (high < line, low > line))
-        return cls(pool, seed, line, low, high, above, field[(low <= line) & (line <= high)], below)
+        return cls(pool, line, low, high, above, field[(low <= line) & (line <= high)], below)
 
-    @cached_property
-    def drawn(self) -> IntArray:
+    def draw(self, seed: int) -> "Lottery":
         """Each track has its own random stream, so no other track can affect it."""
         name = int.from_bytes(hashlib.sha256((self.pool.track or "").encode()).digest())
-        return np.random.default_rng([self.seed, name]).permutation(self.entrants)
+        drawn = np.random.default_rng([seed, name]).permutation(self.entrants)
+        order = np.concatenate([self.above, drawn, self.below])
+        return Lottery(self.pool, order, len(self.above), len(drawn), _listed(self.pool, order))
 
-    @cached_property
-    def order(self) -> IntArray:
-        return np.concatenate([self.above, self.drawn, self.below])
 
-    def _listed(self, pool: Pool, held: BoolArray | None = None) -> BoolArray:
-        """Over all papers: those accepted, those who hold an award, and then down the order."""
-        listed, order = np.zeros(len(pool.fixed), bool), self.order
-        listed[order] = pool.down(order, None if held is None else held[order])
-        listed[pool.accepted] = True
-        return listed
+def _listed(pool: Pool, order: IntArray, held: BoolArray | None = None) -> BoolArray:
+    """Over all papers: those accepted, those who hold an award, and then down the order."""
+    listed = np.zeros(len(pool.fixed), bool)
+    listed[order] = pool.down(order, None if held is None else held[order])
+    listed[pool.accepted] = True
+    return listed
 
-    @cached_property
-    def winners(self) -> BoolArray:
-        """Over all papers, with nothing decided."""
-        return self._listed(self.pool)
+
+@dataclass(frozen=True, eq=False)
+class Lottery:
+    """A pool's draw, and its terms ever since. No pool here has anything decided."""
+
+    first: Pool  # at the draw
+    order: IntArray  # those above the line, the entrants as drawn, those below, and later papers
+    n_above: int
+    n_entrants: int
+    winners: BoolArray  # over all papers
+    since: int = 0  # how many decisions came before the draw
+    changes: tuple[tuple[int, Pool], ...] = ()  # with how many decisions came before each
+
+    @property
+    def pool(self) -> Pool:
+        return self.changes[-1][1] if self.changes else self.first
+
+    @property
+    def lots(self) -> slice:
+        """Where the entrants are in the order."""
+        return slice(self.n_above, self.n_above + self.n_entrants)
+
+    @property
+    def contestants(self) -> IntArray:
+        """The entrants, unless there is room for all of them, or no place for any."""
+        entrants = self.order[self.lots]
+        won = self.winners[entrants]
+        is_contest = not won.all() and (won.any() or self.first.budget is not None)
+        return entrants if is_contest else entrants[:0]
 
     def funded(self, fixed: FloatArray) -> BoolArray:
-        """Over all papers, had these decisions come all at once."""
-        return self._listed(replace(self.pool, fixed=fixed), self.winners)
+        """Over all papers, had these decisions and today's terms come all at once."""
+        return _listed(replace(self.pool, fixed=fixed), self.order, self.winners)
 
-    def awards(self, steps: IntArray) -> tuple[BoolArray, BoolArray]:
-        """Who is funded after these steps (see `Recorded`), and who has been at any of them.
+    def awards(self, steps: Sequence[tuple[int, int, bool]]) -> tuple[BoolArray, BoolArray]:
+        """Who is funded after these (action, paper, whether accepted), and who has ever been.
 
-        Whoever gains an award at one step holds it at the next, as the first winners do.
+        Whoever gains an award, by an action or by new terms, holds it as the first winners do.
         """
-        fixed, held, ever = self.pool.fixed.copy(), self.winners.copy(), self.winners.copy()
-        own = steps[np.isin(steps[:, 1], self.pool.listed)]
-        for step in np.split(own, np.flatnonzero(np.diff(own[:, 0])) + 1):
-            _, papers, accepted = step.T
-            fixed[papers] = accepted
-            if (held[papers] != accepted).any():
-                held = self._listed(replace(self.pool, fixed=fixed), held)
-                ever |= held
+        own = set(
+            np.concatenate([self.first.listed, *(p.listed for _, p in self.changes)]).tolist()
+        )
+        history: list[tuple[int, Pool | list[tuple[int, int, bool]]]] = [*self.changes]
+        early = groupby(
+            (s for s in steps if s[1] in own), lambda s: s[0] if s[0] >= self.since else -1
+        )
+        history += [(at, list(action)) for at, action in early]
+        pool, fixed = self.first, self.first.fixed.copy()
+        held, ever = self.winners.copy(), self.winners.copy()
+        for _, change in sorted(history, key=itemgetter(0)):
+            if isinstance(change, Pool):
+                pool = change
+            else:
+                for _, paper, is_accepted in change:
+                    fixed[paper] = is_accepted
+                if all(held[paper] == fixed[paper] for _, paper, _ in change):
+                    continue
+            held = _listed(replace(pool, fixed=fixed), self.order, held)
+            ever |= held
         return held, ever
 
     @cached_property
     def first_chance(self) -> FloatArray:
-        return self.chance(self.pool.fixed)
+        return replace(self, changes=()).chance(self.first.fixed)
 
     def chance(self, fixed: FloatArray) -> FloatArray:
-        """Over all papers: the chance before the draw, given these decisions."""
-        pool, chance = replace(self.pool, fixed=fixed), self.funded(fixed).astype(float)
-        entrants = self.entrants[np.isnan(fixed[self.entrants])]
-        if pool.budget is None:
-            chance[entrants] = chance[entrants].sum() / max(len(entrants), 1)
+        """Over all papers: the chance before the draw, given these decisions and today's terms."""
+        pool, entrants = replace(self.pool, fixed=fixed), np.sort(self.order[self.lots])
+        if pool.budget is None and self.first.budget is None:
+            chance, open = self.funded(fixed).astype(float), np.intersect1d(entrants, pool.members)
+            chance[open] = chance[open].sum() / max(len(open), 1)
             return chance
         trials = np.clip(TRIALS_TIMES_PAPERS // len(fixed), LEAST_TRIALS, MOST_TRIALS)
         trials += -trials % 100
         order = self.order.astype(np.min_scalar_type(pool.nobody))
         orders = np.repeat(order[:, None], trials, axis=1)
-        lots = orders[len(self.above) : len(self.above) + len(self.entrants)]
-        entrants = np.tile(self.entrants.astype(order.dtype), (trials, 1))
-        lots[:] = np.random.default_rng(0).permuted(entrants, axis=1).T
-        won = self.pool.down(orders)
-        if len(pool.members) < len(pool.field) or len(pool.accepted):
+        lots = np.tile(entrants.astype(order.dtype), (trials, 1))
+        orders[self.lots] = np.random.default_rng(0).permuted(lots, axis=1).T
+        won = self.first.down(orders)
+        if self.changes or len(pool.members) < len(pool.field) or len(pool.accepted):
             won = pool.down(orders, held=won)
         return np.where(fixed == 1, 1, times_funded(orders, won, len(fixed)) / trials)
-
-    @property
-    def contestants(self) -> IntArray:
-        """The entrants, unless there is room for all of them, or no place for any."""
-        won = self.winners[self.entrants]
-        is_contest = not won.all() and (won.any() or self.pool.budget is not None)
-        return self.entrants if is_contest else self.entrants[:0]
-
-    def record(self, ids: pd.Index) -> dict[str, Any]:
-        """All that an auditor needs to repeat the draw."""
-        pool = self.pool
-        record: dict[str, Any] = {
-            "track": pool.track,
-            "funding_line": self.line,
-            "entrants": len(self.contestants),
-            "places": int(self.winners[self.contestants].sum()),
-            "above": ids[self.above].tolist(),
-            "entrant_ids": ids[self.entrants].tolist(),
-            "drawn": ids[self.drawn].tolist(),
-            "below": ids[self.below].tolist(),
-        }
-        if pool.cost is not None:
-            record["costs"] = dict(
-                zip(ids[pool.field], pool.cost[pool.field].tolist(), strict=True)
-            )
-        return record

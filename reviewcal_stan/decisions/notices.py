@@ -33,7 +33,6 @@ NO_CHANCES = Kind(
     "A point estimate has no uncertainty, so there are no probabilities, groups, lottery or tags.",
     "For those, fit with {--model:within} {--method:auto}.",
 )
-NO_TAGS = Kind("no tags", CHECK, "No HotCRP tags were written, since the fit has not converged.")
 SCORE_AS_PLACES = Kind(
     "score as places",
     CHECK,
@@ -107,8 +106,24 @@ NO_LONGER_LISTED = Kind(
     "There are decisions on papers that are no longer among the reviews: {papers:8}. They take no "
     "place and no money.",
 )
+DECISIONS_CHANGED = Kind(
+    "decisions changed", CHECK, "The decisions that were given overrule earlier ones on {papers}."
+)
+DECISIONS_STAND = Kind(
+    "decisions stand",
+    CHECK,
+    "The decisions that were given on {papers} have been changed since, and the later ones stand.",
+    "To go back to one, record it again.",
+)
 DISPLACED = Kind(
     "displaced",
     CHECK,
-    "Recorded acceptances have taken the awards of these winners of the lottery: {papers}.",
+    "Acceptances or a smaller budget have taken the awards of these winners of the lottery: "
+    "{papers}.",
+)
+OTHER_ENTRANTS = Kind(
+    "other entrants",
+    DETAIL,
+    "The draw stands. By this fit, a new one would have other entrants: {joining} would join, and "
+    "{leaving} leave.",
 )

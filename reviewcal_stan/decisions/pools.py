@@ -24,6 +24,8 @@ class Pool:
     budget: float | None = None
     cost: FloatArray | None = None  # over all papers
     least: float | None = None  # the threshold, as a merit: higher is better
+    weak: BoolArray | None = None  # over all papers: those clearly below the cut
+    median_cost: float | None = None  # once less is left, the weak get none of it
 
     @cached_property
     def members(self) -> IntArray:
@@ -51,6 +53,13 @@ class Pool:
         return price
 
     @cached_property
+    def _need(self) -> FloatArray | None:
+        """How much must be left for each member to gain an award, if not just its price."""
+        if self.weak is None or not self.weak.any():
+            return None
+        return np.maximum(self._price, np.append(self.weak, False) * exact(self.median_cost or 0))
+
+    @cached_property
     def _left(self) -> float:
         """For the members, once the papers already accepted have theirs."""
         if self.cost is not None:
@@ -60,9 +69,9 @@ class Pool:
     def down(self, orders: IntArray, held: BoolArray | None = None) -> BoolArray:
         """Which members get in, going down (turn,) or (turn, trial). The `held` ones go first."""
         if held is None:
-            return fund(self._price, orders, self._left)[0]
+            return fund(self._price, orders, self._left, self._need)[0]
         kept, left = fund(self._price, np.where(held, orders, self.nobody), self._left)
-        return kept | fund(self._price, np.where(kept, self.nobody, orders), left)[0]
+        return kept | fund(self._price, np.where(kept, self.nobody, orders), left, self._need)[0]
 
     def is_on_the_threshold(self, merit: FloatArray) -> BoolArray:
         """Exactly, but for rounding: a mean of 6.1, 5.9 and 6 is on a threshold of 6."""

@@ -5,14 +5,15 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri
 
 from ..posterior import Posterior
 from ..sampling.parameters import QUALITY
 from ..support import FloatArray, IntArray
 from .chances import Orders
-from .cut import Cut
-from .explanations import parts
-from .lottery import Lottery
+from .competition import Competition
+from .explanations import INTERVAL, parts
+from .lottery import FundingLine
 from .orders import merit_of
 from .piles import both_readings
 from .pools import Pool
@@ -23,17 +24,42 @@ from .verdict import without_bias
 class Ranking:
     """Higher is better throughout."""
 
-    def __init__(self, fit: Posterior, cut: Cut) -> None:
-        self.fit, self._pools, options = fit, cut.pools, cut.options
-        self.has_lottery = options.lottery and not fit.is_point
-        self.lottery_seed = (
-            fit.provenance.seed if options.lottery_seed is None else options.lottery_seed
-        )
+    def __init__(self, fit: Posterior, competition: Competition) -> None:
+        self.fit, self._settings = fit, competition.settings
         split = fit.reviews.scale.sign * parts(fit)
         self.quality, self.raw_mean = split["quality"].to_numpy(), split["raw_mean"].to_numpy()
         # A threshold is on the scale of the scores. Within a draw, both orders are the same.
-        self.basis = fit.model.ranked_by if options.threshold is None else QUALITY.name
-        self.merit = merit_of(fit) if options.threshold is None else self.quality
+        has_threshold = self._settings["threshold"] is not None
+        self.basis = QUALITY.name if has_threshold else fit.model.ranked_by
+        self.merit = self.quality if has_threshold else merit_of(fit)
+        undecided = np.full(len(competition.papers), np.nan)
+        self.pools = [self._limited(replace(pool, fixed=undecided)) for pool in competition.pools]
+
+    def _limited(self, pool: Pool) -> Pool:
+        """With the papers that get no leftover money: their 90% interval is below the cut."""
+        if pool.cost is None or pool.least is not None:
+            return pool
+        if not len(order := self.by_rank(pool.field[~np.isnan(pool.cost[pool.field])])):
+            return pool
+        cut = self.quality[order[max(pool.reach(order) - 1, 0)]]
+        weak = np.zeros(len(pool.fixed), bool)
+        weak[order] = self._at_best[order] < cut
+        return replace(pool, weak=weak, median_cost=float(np.median(pool.cost[order])))
+
+    @cached_property
+    def _at_best(self) -> FloatArray:
+        """The better end of each interval. A point estimate has none, so its noise stands in."""
+        fit, sign = self.fit, self.fit.reviews.scale.sign
+        if not fit.is_point:
+            return sign * self.standing["quality_high" if sign > 0 else "quality_low"].to_numpy()
+        error = fit.draws["noise_sd"].item() / np.sqrt(fit.reviews.design.paper_load)
+        return self.quality + ndtri(INTERVAL[1]) * error
+
+    def limit(self, competition: Competition) -> Competition:
+        """The same, with that limit on leftover money."""
+        pools = zip(competition.pools, self.pools, strict=True)
+        limited = [replace(pool, weak=own.weak, median_cost=own.median_cost) for pool, own in pools]
+        return replace(competition, pools=limited)
 
     @cached_property
     def standing(self) -> pd.DataFrame:
@@ -45,27 +71,33 @@ class Ranking:
 
     @cached_property
     def orders(self) -> list[Orders]:
-        return [Orders(pool, merit_draws(self.fit, self.basis, pool.field)) for pool in self._pools]
+        return [Orders(pool, merit_draws(self.fit, self.basis, pool.field)) for pool in self.pools]
 
     @cached_property
     def readings(self) -> list[tuple[Orders, Orders]]:
-        return both_readings(self.fit, self._pools)
+        return both_readings(self.fit, self.pools)
 
-    def _passing(self, pool: Pool, papers: IntArray) -> IntArray:
+    def passing(self, pool: Pool, papers: IntArray) -> IntArray:
         """Those of these papers whose estimate meets the threshold."""
         return papers[pool.passes(self.quality[papers])]
 
-    def order_in(self, pool: Pool) -> IntArray:
-        """The members that can be accepted, best first. Ties go by id."""
-        papers = self._passing(pool, pool.members)
+    def by_rank(self, papers: IntArray) -> IntArray:
+        """Best first. Ties go by id."""
         return papers[np.argsort(self.standing["rank"].to_numpy()[papers], kind="stable")]
 
+    def order_in(self, pool: Pool) -> IntArray:
+        """The members that can be accepted."""
+        return self.by_rank(self.passing(pool, pool.members))
+
     @cached_property
-    def lotteries(self) -> list[Lottery]:
-        pools = (replace(pool, field=self._passing(pool, pool.field)) for pool in self._pools)
+    def lines(self) -> list[FundingLine]:
+        """Who would enter a draw now. Empty if the rule has no lottery, or the fit no chances."""
+        if not self._settings["lottery"] or self.fit.is_point:
+            return []
+        pools = (replace(pool, field=self.passing(pool, pool.field)) for pool in self.pools)
         twins, basis = self.fit.reviews.design.twins, self.fit.model.ranked_by
         return [
-            Lottery.of(pool, merit_draws(self.fit, basis, pool.field), twins, self.lottery_seed)
+            FundingLine.of(pool, merit_draws(self.fit, basis, pool.field), twins)
             for pool in pools
-            if self.has_lottery and len(pool.field)
+            if len(pool.field)
         ]

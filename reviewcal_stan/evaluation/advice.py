@@ -1,6 +1,6 @@
 """Which model to use. The best predictor need not rank best, so that is not always the first."""
 
-from ..decisions.cut import Cut
+from ..decisions.competition import Competition
 from ..decisions.orders import changes, merit_of
 from ..fitting.fit import posterior_of
 from ..fitting.notices import MISLED
@@ -53,7 +53,7 @@ def risk_of(labels: list[str]) -> str:
 
 def places_changed(
     reviews: Reviews,
-    cut: Cut,
+    competition: Competition,
     entries: list[Entry],
     recommended: Entry,
     seed: int,
@@ -65,7 +65,7 @@ def places_changed(
 
     def chosen(entry: Entry) -> tuple[FloatArray, bool]:
         fit = posterior_of(reviews, entry.model, entry.method, seed, {}, effort)
-        return cut.chosen(merit_of(fit)), not fit.failure
+        return competition.chosen(merit_of(fit)), not fit.failure
 
     needed = list(dict.fromkeys([*entries, recommended]))
     done = parallel_map(chosen, needed, workers=workers, label="Whole fits", progress=progress)

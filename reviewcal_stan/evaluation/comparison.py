@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..decisions.cut import Cut
-from ..decisions.options import Accept, CutOptions
+from ..decisions.competition import Competition
+from ..decisions.round import Round
+from ..decisions.settings import Accept, Settings
 from ..fitting.checks import piles_differ
 from ..fitting.fit import require_rankable
 from ..models.gaussian.hierarchical import UNCALIBRATED
@@ -143,9 +144,9 @@ def compared(
     testable = design.paper_load[design.paper] > 1
     if not testable.any():
         raise InputError("Every paper has one review, so none can be held out and predicted.")
-    cut = Cut.of(reviews, CutOptions(accept))
+    competition = Competition.of(reviews, Round().under(Settings.of(accept=accept), ""))
     entries, notes = entries_of(reviews, models)
-    notes += cut.notices
+    notes += competition.notices
     asked = len(entries)
     yardstick = UNCALIBRATED.for_confidence(reviews.has_confidence)
     if not any(entry.model == yardstick and not entry.is_point for entry in entries):
@@ -205,9 +206,9 @@ def compared(
     if at_risk[0]:
         notes.append(notices.BEST_AT_RISK(why=why))
     failed = [e.label for e, s in zip(entries, scored, strict=True) if not s.converged]
-    if cut.pools:
+    if competition.pools:
         table["places_changed"], converged = places_changed(
-            reviews, cut, asked_for, recommended, seed, effort, workers, progress
+            reviews, competition, asked_for, recommended, seed, effort, workers, progress
         )
         failed += [e.label for e, ok in zip(asked_for, converged, strict=True) if not ok]
         table["converged"] &= np.array(converged)

@@ -61,6 +61,11 @@ def with_history(
     return Reviews(reviews.to_frame(), scale, reviews.papers, source, earlier)
 
 
+def earlier_rounds(reviews: Reviews) -> list[Reviews]:
+    """Its history, to give to other reviews."""
+    return [Reviews(table, reviews.scale) for _, table in reviews.history.groupby("round")]
+
+
 def _opened(source: Round, read: Callable[..., Reviews]) -> Reviews:
     if isinstance(source, str | os.PathLike):
         path = storage.file_at(as_path(source))

@@ -9,19 +9,20 @@ from urllib.parse import urlencode
 
 import pandas as pd
 
-from ..decisions.agenda import Agenda
 from ..decisions.conflicts import Conflicts
 from ..decisions.flags import MEANINGS, OF_THE_CUT
+from ..decisions.results import Results
 from ..outputs.appeal import appeal
 from ..outputs.page import template
+from ..reviews.decision import Decision
 
 KEPT = ("token", "track", "only")  # from slide to slide
 
 
-def slide(agenda: Agenda, conflicts: Conflicts, asked: Mapping[str, str]) -> str:
+def slide(results: Results, asked: Mapping[str, str]) -> str:
     """`asked` has those, and perhaps a `paper`, a `move` from it, and `scores` for step two."""
-    table = agenda.table.sort_values("rank", kind="stable", na_position="last")
-    paper = _paper(table, asked)
+    table = results.table.sort_values("rank", kind="stable", na_position="last")
+    paper, conflicts = _paper(table, asked), Conflicts.of(results.round.settings, results.reviews)
     kept = {name: asked[name] for name in KEPT if name in asked}
     row = table.loc[paper] if paper in table.index else None
     is_open = row is not None and "scores" in asked and "move" not in asked
@@ -31,9 +32,10 @@ def slide(agenda: Agenda, conflicts: Conflicts, asked: Mapping[str, str]) -> str
         is_known=row is not None,
         title="" if row is None else row.get("title", ""),
         leaving=conflicts.leaving_for(paper) if conflicts.papers else None,
-        lines=appeal(agenda, paper) if is_open else None,
+        lines=appeal(results, paper) if is_open else None,
         flags={name: text for name, text in (MEANINGS | OF_THE_CUT).items() if name in flags},
         kept=kept,
+        decisions=Decision,
         link=lambda **more: "?" + urlencode(kept | more),
     )
 

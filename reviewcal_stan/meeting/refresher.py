@@ -37,7 +37,15 @@ class Refresher:
         self._timer.start()
 
     def _refresh(self) -> None:
-        command = [sys.executable, "-P", "-X", "utf8", "-m", __name__, str(self._meeting.folder)]
+        command = [
+            sys.executable,
+            "-P",
+            "-X",
+            "utf8",
+            "-m",
+            __name__,
+            str(self._meeting.folder.path),
+        ]
         with self._turn:
             if self.is_done:
                 return

@@ -51,7 +51,7 @@ def application(meeting: Meeting, token: str, recorded: Callable[[], object]) ->
         with turn:
             if request.args.get("since") == (version := meeting.version):
                 return "", 204
-            return Pages(meeting.agenda()).whole(version)
+            return Pages(meeting.results()).whole(version)
 
     @app.post("/record")
     def record() -> ResponseReturnValue:
@@ -66,7 +66,7 @@ def application(meeting: Meeting, token: str, recorded: Callable[[], object]) ->
     @app.get("/projector")
     def projector() -> ResponseReturnValue:
         with turn:
-            return slide(meeting.agenda(), meeting.terms.conflicts, request.args.to_dict())
+            return slide(meeting.results(), request.args.to_dict())
 
     return app
 

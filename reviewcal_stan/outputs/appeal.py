@@ -2,22 +2,17 @@
 
 import pandas as pd
 
-from ..decisions.agenda import Agenda
 from ..decisions.ids import as_listed
 from ..decisions.pools import Pool
+from ..decisions.results import Results
+from ..reviews.decision import Decision, decision_named
 from ..support import InputError, count_of, listing
 from . import sentences
 
-DECIDED = {
-    "accept": "accepted by the committee",
-    "reject": "rejected by the committee",
-    "withdrawn": "withdrawn",
-}
 
-
-def appeal(agenda: Agenda, paper: str) -> list[str]:
+def appeal(results: Results, paper: str) -> list[str]:
     """They name no reviewer, and give no single reviewer's bias."""
-    fit, reviews, papers = agenda.fit, agenda.reviews, agenda.table
+    fit, reviews, papers = results.fit, results.reviews, results.table
     if (paper := as_listed(papers.index, paper)) not in papers.index:
         raise InputError(
             f'There is no paper "{paper}". The ids are like {listing(papers.index, 3)}.'
@@ -60,21 +55,25 @@ def appeal(agenda: Agenda, paper: str) -> list[str]:
         )
     return [
         *lines,
-        *_outcome(agenda, row),
+        *_outcome(results, row),
         *_decided(row),
         *filter(None, [fit.failure]),
     ]
 
 
 def _decided(row: pd.Series) -> list[str]:
-    return [f"It was {DECIDED[row['decided']]}."] if row.get("decided") else []
+    if not (decision := decision_named(row.get("decided", ""))):
+        return []
+    return [
+        f"It was {decision.done}{'' if decision is Decision.WITHDRAW else ' by the committee'}."
+    ]
 
 
-def _outcome(agenda: Agenda, row: pd.Series) -> list[str]:
-    at = agenda.table.index.get_loc(row.name)
-    pool = next((pool for pool in agenda.cut.pools if at in pool.listed), None)
-    lines = [] if pool is None else [_rule(agenda, pool)]
-    if (draw := agenda.outcome.draw.loc[row.name])["draw"] in ("won", "lost"):
+def _outcome(results: Results, row: pd.Series) -> list[str]:
+    at = results.table.index.get_loc(row.name)
+    pool = next((pool for pool in results.competition.pools if at in pool.listed), None)
+    lines = [] if pool is None else [_rule(results, pool)]
+    if (draw := results.selection.draw.loc[row.name])["draw"] in ("won", "lost"):
         lines.append(
             f"It was too close to the line to call, so it entered the lottery, with a chance of "
             f"{sentences.percent(draw['odds'])} at the time. It {draw['draw']} the draw."
@@ -82,9 +81,13 @@ def _outcome(agenda: Agenda, row: pd.Series) -> list[str]:
     if pool is None or row.get("decided"):
         return lines
     lines.append(f"It is {'on' if row['selected'] else 'not on'} the list of those selected.")
-    if agenda.outcome.displaced[at]:
-        lines.append("It had an award, which the committee's acceptances of others have taken.")
-    elif agenda.outcome.from_leftovers[at]:
+    if results.selection.displaced[at]:
+        lines.append("It had an award, which acceptances of others or a smaller budget have taken.")
+    elif results.selection.too_weak[at]:
+        lines.append(
+            "Money was left over, but that goes to no paper that is clearly below the cut."
+        )
+    elif results.selection.from_leftovers[at]:
         lines.append(
             f"That is not for its rank. It asked for only {sentences.money(row['cost'])}, which "
             "fitted in the money that better papers were too costly to use."
@@ -98,7 +101,7 @@ def _outcome(agenda: Agenda, row: pd.Series) -> list[str]:
         lines.append("It came on as a reserve, after others withdrew or were rejected.")
     if pool.places == len(pool.accepted):
         lines.append("The committee has given all the places to other papers.")
-    elif agenda.has_probabilities:
+    elif results.has_probabilities:
         given = "the reviews"
         if len(pool.members) < len(pool.field):
             given += " and the decisions on other papers"
@@ -110,12 +113,12 @@ def _outcome(agenda: Agenda, row: pd.Series) -> list[str]:
     return lines
 
 
-def _rule(agenda: Agenda, pool: Pool) -> str:
+def _rule(results: Results, pool: Pool) -> str:
     """With where the cut fell, which tells of no particular paper."""
-    terms = sentences.rule(agenda, pool.places, pool.budget)
+    terms = sentences.rule(results, pool.places, pool.budget)
     text = f"The rule{'' if pool.track is None else f' for track {pool.track}'} is {terms}."
-    order = agenda.ranking.order_in(pool)
+    order = results.ranking.order_in(pool)
     if pool.is_limited and 0 < (reach := pool.reach(order)) < len(order):
-        quality = sentences.shown(agenda.table["quality"].iloc[order[reach - 1]], agenda.reviews)
+        quality = sentences.shown(results.table["quality"].iloc[order[reach - 1]], results.reviews)
         text += f" Among undecided papers, the cut falls at a calibrated score of about {quality}."
     return text

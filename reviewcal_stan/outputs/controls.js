@@ -94,7 +94,7 @@ addEventListener("keydown", (event) => {
     event.preventDefault();
     step(by);
   } else if (!event.repeat && event.target.matches(".paper-row")) {
-    const decision = Object.keys(BUTTONS).find((each) => BUTTONS[each][0] === event.key.toUpperCase());
+    const decision = data.decisions.find((each) => each.label[0] === event.key.toUpperCase())?.value;
     const { paper } = event.target;
     // An undo may come before the page knows of the decision.
     if (decision && (decision !== "reopen" || paper.decided || pinned.has(paper.paper))) decide(paper, decision);

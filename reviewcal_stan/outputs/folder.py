@@ -6,16 +6,16 @@ A hidden ledger holds the hash of each file as we wrote it.
 import hashlib
 import json
 import os
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import count
 from pathlib import Path
 
 from ..posterior import netcdf, storage
-from ..support import stop
+from ..support import Notice, stop
 from ..support.fileset import Writer, move, move_in, require_writable, staged
-from .terms import TERMS
+from . import notices
 
-LEDGER = ".reviewcal.json"
+LEDGER, LOG = ".reviewcal.json", "meeting-log.csv"
 TAGS, DECISIONS, COMPARISON = "hotcrp-tags.csv", "hotcrp-decisions.csv", "compare.csv"
 # A word near the start of each text file, by which we know one that no ledger lists.
 MARKS = {
@@ -28,8 +28,8 @@ MARKS = {
     TAGS: b"~~reviewcal_p",
     DECISIONS: b"paper,action,decision",
     COMPARISON: b"npll_mass_test",
+    LOG: b"",  # another copy's, too, is ours to set aside
 }
-EDITED, UNLISTED, DAMAGED = "edited-", "maybe-edited-", "damaged-"
 
 
 def digest(path: Path) -> str:
@@ -42,6 +42,11 @@ def _ledger(folder: Path) -> dict[str, str]:
         return dict(json.loads((folder / LEDGER).read_bytes()))
     except (OSError, ValueError, TypeError):
         return {}
+
+
+def is_unchanged(path: Path) -> bool:
+    """Since we wrote it."""
+    return path.is_file() and digest(path) == _ledger(path.parent).get(path.name)
 
 
 def _began_as_ours(path: Path, ledger: Mapping[str, str]) -> bool:
@@ -90,45 +95,40 @@ def optional_files(folder: Path) -> list[str]:
 
 
 def publish(
-    folder: Path, writers: Mapping[str, Writer], stale: Collection[str] = ()
-) -> dict[str, Path]:
-    """Write these files as one set, and remove the stale ones.
+    folder: Path,
+    writers: Mapping[str, Writer],
+    stale: Collection[str] = (),
+    commit: Callable[[], object] = tuple,
+) -> list[Notice]:
+    """Write these files as one set, and remove the stale ones. Those that were changed are kept.
 
-    Returns where each changed file was kept.
+    `commit` is called when all is ready, before any file is replaced.
     """
     with staged(folder, writers) as new:
         ledger = _ledger(folder)
-        fresh = {name: digest(new / name) for name in writers if name not in (storage.FILE, TERMS)}
+        fresh = {name: digest(new / name) for name in writers if name != storage.FILE}
+        after = {name: old for name, old in ledger.items() if name not in stale} | fresh
+        (new / LEDGER).write_text(json.dumps(after, indent=2, sort_keys=True), "utf-8")
+        commit()
         kept = {
-            name: free_name(folder, (EDITED if name in ledger else UNLISTED) + name)
+            name: free_name(folder, f"edited-{name}")
             for name in (*fresh, *stale)
             if (folder / name).is_file()
             and digest(folder / name) not in (ledger.get(name), fresh.get(name))
         }
         resident = folder / storage.FILE
         if storage.FILE in writers and resident.is_file() and netcdf.is_wreck(resident):
-            kept[storage.FILE] = free_name(folder, DAMAGED + storage.FILE)
-        ledger = {name: old for name, old in ledger.items() if name not in stale} | fresh
-        (new / LEDGER).write_text(json.dumps(ledger, indent=2, sort_keys=True), "utf-8")
+            kept[storage.FILE] = free_name(folder, f"damaged-{storage.FILE}")
         move_in(new, stale, kept)
-    return {name: folder / other for name, other in kept.items()}
+    return [
+        (notices.DAMAGED if name == storage.FILE else notices.EDITED)(
+            name=name, path=folder / other
+        )
+        for name, other in kept.items()
+    ]
 
 
 def free_name(folder: Path, name: str) -> str:
     stem, _, suffix = name.rpartition(".")
     names = (f"{stem}-{number}.{suffix}" if number > 1 else name for number in count(1))
     return next(each for each in names if not os.path.lexists(folder / each))
-
-
-def told(kept: Mapping[str, Path]) -> list[str]:
-    """What to say of the files that were kept."""
-    unlisted = [path.name for path in kept.values() if path.name.startswith(UNLISTED)]
-    return [
-        f"{name} {'was damaged' if name == storage.FILE else 'had been changed'}, so that "
-        f"version is kept as {path}."
-        for name, path in kept.items()
-        if path.name not in unlisted
-    ] + [
-        "The folder had no record of whether its files had been changed, so they are kept as "
-        f"{', '.join(unlisted)}. Delete those that you do not need."
-    ] * bool(unlisted)

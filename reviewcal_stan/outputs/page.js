@@ -3,7 +3,6 @@ const [search, show, track, more, box] = ["search", "show", "track", "more", "ag
 const body = document.querySelector("#agenda tbody");
 const isLive = document.querySelector("main.live") !== null;
 const PAGE = isLive ? 100 : 200;
-const BUTTONS = { accept: "Accept", reject: "Reject", withdraw: "Withdraw", reopen: "Undo" };
 
 // Who is kept, and the order that suits it.
 const FILTERS = {
@@ -88,7 +87,7 @@ function drawRow(paper) {
   }
   if (isLive) {
     const cell = add(row, "td", "", "decide screen");
-    for (const [value, label] of Object.entries(BUTTONS)) {
+    for (const { value, label } of data.decisions) {
       const disabled = value === "reopen" && !paper.decided;
       Object.assign(add(cell, "button", label), { value, disabled, tabIndex: -1 });
     }

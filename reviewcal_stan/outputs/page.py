@@ -15,12 +15,13 @@ import numpy as np
 import pandas as pd
 
 from ..decisions import notices
-from ..decisions.agenda import Agenda
 from ..decisions.explanations import bias_histogram
 from ..decisions.flags import LEFTOVER, MEANINGS, OF_THE_CUT, TIED
+from ..decisions.results import Results
 from ..decisions.verdict import headline
 from ..evaluation.counts import score_counts
 from ..posterior import Posterior
+from ..reviews.decision import Decision
 from ..support import Edge, Notice, notices as worded
 from . import sentences
 
@@ -30,7 +31,6 @@ ALWAYS = (
 )
 # Whoever knows the places could count these up, and so learn of a paper that is hidden from them.
 TELLING = "selected above odds lottery_order"
-RESULTS = ["funded", "not funded"]
 RANKS = ("rank", "raw_rank", "review_priority")
 # The share of scores that would have to move for the model's picture of the scale to be right.
 PLAIN_MISFIT = 0.05
@@ -46,9 +46,9 @@ def template(path: Path) -> jinja2.Template:
 
 
 class Pages:
-    def __init__(self, agenda: Agenda) -> None:
-        self.agenda, self.fit = agenda, agenda.fit
-        self.digits = sentences.digits_of(agenda.reviews)
+    def __init__(self, results: Results) -> None:
+        self.results, self.fit = results, results.fit
+        self.digits = sentences.digits_of(results.reviews)
         if self.fit not in _OF_FITS:
             scores = pd.Series(sentences.raw_scores(self.fit.reviews))
             moves = sentences.moves(self.fit).assign(scores=scores)
@@ -57,18 +57,19 @@ class Pages:
 
     @cached_property
     def rows(self) -> pd.DataFrame:
-        agenda, listed = self.agenda, self.agenda.cut.papers.index
-        papers = agenda.table.assign(paper=listed)
-        if agenda.ranking.has_lottery:
-            result = np.select([agenda.selected, papers["p_accept"].notna()], RESULTS, "")
-            papers = papers.join(agenda.outcome.draw).assign(lottery_result=result)
+        results, listed = self.results, self.results.competition.papers.index
+        papers = results.table.assign(paper=listed)
+        if results.round.draw:
+            papers = papers.join(results.selection.draw).assign(
+                lottery_result=results.selection.result
+            )
         papers = papers.sort_values("rank", kind="stable", na_position="last")
         names = f"{ALWAYS} {TELLING} rank_low rank_high".split()
         table = papers[[name for name in names if name in papers]].join(self._moves)
-        rank = agenda.table["rank"].to_numpy(float, na_value=np.inf)
+        rank = results.table["rank"].to_numpy(float, na_value=np.inf)
         pool_of, above = np.full((2, len(listed)), None)
-        for number, pool in enumerate(agenda.cut.pools):
-            order = agenda.ranking.order_in(pool)
+        for number, pool in enumerate(results.competition.pools):
+            order = results.ranking.order_in(pool)
             within, beyond = np.split(order, [pool.reach(order)])
             pool_of[pool.listed] = number
             above[pool.listed] = rank[pool.listed] <= rank[within].max(initial=0)
@@ -79,15 +80,15 @@ class Pages:
 
     def whole(self, version: str | None = None) -> str:
         """With the `version` of a meeting, it has the controls too."""
-        agenda, fit, decision = self.agenda, self.fit, self.agenda.summary
-        noticed = [*agenda.notices, *_misfit(self._scores)]
+        results, fit, decision = self.results, self.fit, self.results.summary
+        noticed = [*results.notices, *_misfit(self._scores)]
         return self._render(
             self.rows,
             noticed,
             hidden=set(),
             charts={"biases": _bias_counts(fit), "scores": self._scores},
             whole={
-                "cut": [*sentences.standing(agenda), *sentences.of_raw_means(agenda)],
+                "cut": [*sentences.standing(results), *sentences.of_raw_means(results)],
                 "notes": worded.sentences(worded.details(noticed), Edge.PAGE),
                 "advice": [
                     each.worded(Edge.TERMINAL) for each in worded.checks(noticed) if each.advice()
@@ -120,7 +121,7 @@ class Pages:
         for name in RANKS:
             rows[name] = rows[name].astype("Float64").rank(method="min")
         return self._render(
-            rows, _for_a_member(self.agenda), hidden, charts={}, whole=None, person=person
+            rows, _for_a_member(self.results), hidden, charts={}, whole=None, person=person
         )
 
     def _render(
@@ -133,11 +134,11 @@ class Pages:
         person: str | None = None,
         version: str | None = None,
     ) -> str:
-        agenda, fit = self.agenda, self.fit
+        results, fit = self.results, self.fit
         pools = [
             {"track": pool.track}
             | ({"hidden": True} if n in hidden else {"places": pool.places, "budget": pool.budget})
-            for n, pool in enumerate(agenda.cut.pools)
+            for n, pool in enumerate(results.competition.pools)
         ]
         cells = rows.astype(object)
         data = {
@@ -147,6 +148,9 @@ class Pages:
             if fit.model.stretches
             else "weighting the more precise reviews",
             "pools": pools,
+            "decisions": [
+                {n: getattr(d, n) for n in ("value", "state", "done", "label")} for d in Decision
+            ],
             "version": version,
             "charts": charts,
             "columns": list(rows),
@@ -159,8 +163,8 @@ class Pages:
             whole=whole,
             summary=fit.summary(),
             has_rule=bool(pools),
-            has_chances=agenda.has_probabilities,
-            meaning=agenda.meaning('"Chance"'),
+            has_chances=results.has_probabilities,
+            meaning=results.meaning('"Chance"'),
             failure=fit.failure,
             checks=[
                 (each.worded(Edge.PAGE), each.kind == worded.NOT_CONVERGED)
@@ -174,10 +178,10 @@ class Pages:
         )
 
 
-def _for_a_member(agenda: Agenda) -> list[Notice]:
+def _for_a_member(results: Results) -> list[Notice]:
     """A notice that names a paper or counts places could tell of the hidden ones."""
-    general = [notice for notice in agenda.notices if notice.kind.is_general]
-    if any(notice.kind == notices.PLACES_HANG for notice in agenda.notices):
+    general = [notice for notice in results.notices if notice.kind.is_general]
+    if any(notice.kind == notices.PLACES_HANG for notice in results.notices):
         general.append(notices.SOME_HANG())
     return general
 

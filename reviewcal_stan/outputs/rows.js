@@ -13,7 +13,6 @@ const number = new Intl.NumberFormat("en", { maximumFractionDigits: 2 }).format;
 const percent = (value) => (value > 0.995 ? ">99%" : value < 0.005 ? "<1%" : Math.round(100 * value) + "%");
 const collator = new Intl.Collator("en", { numeric: true });
 const tally = (list, keep) => list.filter(keep).length;
-const DECIDED = { accept: "accepted", reject: "rejected", withdrawn: "withdrawn" };
 
 function add(parent, tag, text, className) {
   const element = parent.appendChild(document.createElementNS(parent.namespaceURI, tag));
@@ -43,7 +42,7 @@ function describePaper(paper) {
     paper.result = paper.lottery_result;
     paper.status = known(paper.draw) ? "by lot" : "by rank"; // once lots are drawn, nothing is left to discuss
   }
-  if (paper.decided) paper.status = DECIDED[paper.decided];
+  if (paper.decided) paper.status = data.decisions.find((each) => each.state === paper.decided).done;
 }
 
 function describePool(pool) {

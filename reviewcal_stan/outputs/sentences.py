@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..decisions.agenda import Agenda
 from ..decisions.explanations import parts
 from ..decisions.funding import total
 from ..decisions.pools import Pool
+from ..decisions.results import Results
 from ..posterior import Posterior
 from ..reviews.table import Reviews
 from ..support import Text, count_of, joined, text
@@ -30,9 +30,9 @@ def money(amount: float) -> str:
     return f"{amount:,.2f}".removesuffix(".00")
 
 
-def sums(agenda: Agenda, pools: list[Pool]) -> str:
+def sums(results: Results, pools: list[Pool]) -> str:
     """Of what the list spends, that on the papers already accepted is committed."""
-    spending, cost = agenda.money(pools), agenda.cut.papers["cost"].to_numpy()
+    spending, cost = results.money(pools), results.competition.papers["cost"].to_numpy()
     committed = total(cost[np.concatenate([pool.accepted for pool in pools])])
     return (
         f"{money(committed)} committed, {money(spending['spent'] - committed)} proposed and "
@@ -69,40 +69,40 @@ def raw_scores(reviews: Reviews) -> dict[str, str]:
     }
 
 
-def top_paper(agenda: Agenda) -> Text:
+def top_paper(results: Results) -> Text:
     """So that a reversed scale is noticed."""
-    best, reviews = agenda.table["rank"].idxmin(), agenda.reviews
+    best, reviews = results.table["rank"].idxmin(), results.reviews
     scores = raw_scores(reviews)[best].split(", ")
     given = f"of {', '.join(scores)}" if len(scores) <= 5 else f"from {scores[0]} to {scores[-1]}"
     remedy = text("with {--lower-is-better}")
     if reviews.source.grades:
         remedy = text("with {--grades:{order}}", order=",".join(reversed(reviews.source.grades)))
     elif reviews.scale.lower_is_better:
-        remedy = text("without {--lower-is-better}")
+        remedy = text("with {--forget:lower-is-better}")
     return joined(
         [f"The top paper is {best}, with scores {given}. If those are poor, rerun ", remedy, "."],
         "",
     )
 
 
-def rule(agenda: Agenda, places: int | None, budget: float | None) -> str:
+def rule(results: Results, places: int | None, budget: float | None) -> str:
     """Such as "30 places and a quality above 6"."""
     terms = [] if places is None else [count_of(places, "place")]
     if budget is not None:
         terms.append(f"a budget of {money(budget)}")
-    if (threshold := agenda.cut.options.threshold) is not None:
-        side = "below" if agenda.reviews.scale.lower_is_better else "above"
+    if (threshold := results.round.settings["threshold"]) is not None:
+        side = "below" if results.reviews.scale.lower_is_better else "above"
         terms.append(f"a quality {side} {float(threshold):g}")
     return " and ".join(terms)
 
 
-def standing(agenda: Agenda) -> list[str]:
+def standing(results: Results) -> list[str]:
     """The list, and what is left to discuss."""
-    summary = agenda.summary
-    if not agenda.cut.pools:
+    summary = results.summary
+    if not results.competition.pools:
         return []
-    spending, decided = summary["budget"], agenda.cut.decided
-    terms = rule(agenda, summary["places"], spending and spending["amount"])
+    spending, decided = summary["budget"], results.competition.decided
+    terms = rule(results, summary["places"], spending and spending["amount"])
     lines = [f"For {terms}, the list has {count_of(summary['selected'], 'paper')}."]
     if any(decided):
         words = "Already decided: {already_accepted} accepted, {already_rejected} rejected"
@@ -117,44 +117,46 @@ def standing(agenda: Agenda) -> list[str]:
             if entrants
             else "The lottery needed no draw."
         )
-    elif agenda.has_probabilities:
-        groups = agenda.table["group"][decided == ""].value_counts()
+    elif results.has_probabilities:
+        groups = results.table["group"][decided == ""].value_counts()
         sure, out, unsure = (groups.get(name, 0) for name in ("accept", "reject", "discuss"))
         lines.append(
             f"{'Of the rest' if any(decided) else 'By their chances'}, {sure:,} are clearly in and "
             f"{out:,} clearly out. That leaves {unsure:,} to discuss."
         )
     if spending:
-        lines.append(f"The money: {sums(agenda, agenda.cut.pools)}.")
+        lines.append(f"The money: {sums(results, results.competition.pools)}.")
+    if results.selection.too_weak.any() and results.round.settings["threshold"] is None:
+        lines[-1] += " What is free would pay only for papers that are clearly below the cut."
     return lines
 
 
-def of_raw_means(agenda: Agenda) -> list[str]:
-    if not agenda.cut.pools:
+def of_raw_means(results: Results) -> list[str]:
+    if not results.competition.pools:
         return []
-    if changed := agenda.summary["places_changed_from_raw_mean"]:
+    if changed := results.summary["places_changed_from_raw_mean"]:
         return [
             f"Compared with raw means, the ranking changes who gets {count_of(changed, 'place')}."
         ]
     return ["Raw means would put the same papers above the cut."]
 
 
-def tracks(agenda: Agenda) -> list[str]:
+def tracks(results: Results) -> list[str]:
     """A line for each track that has places or money of its own."""
-    summary, lines = agenda.summary, []
+    summary, lines = results.summary, []
     draws = {d["track"]: d for d in (summary["lottery"] or {"draws": []})["draws"]}
-    for pool in (pool for pool in agenda.cut.pools if pool.track is not None):
-        line = f"  Track {pool.track}: {agenda.selected[pool.listed].sum():,} selected"
+    for pool in (pool for pool in results.competition.pools if pool.track is not None):
+        line = f"  Track {pool.track}: {results.selected[pool.listed].sum():,} selected"
         if pool.budget is not None:
-            line += f"; {sums(agenda, [pool])}"
+            line += f"; {sums(results, [pool])}"
         if (draw := draws.get(pool.track)) and draw["entrants"]:
             line += f"; the lottery drew {draw['places']:,} of {draw['entrants']:,}"
         lines.append(line + ".")
     return lines
 
 
-def next_reviews(agenda: Agenda) -> str:
-    papers = agenda.papers.dropna(subset="review_priority").sort_values("review_priority")
+def next_reviews(results: Results) -> str:
+    papers = results.papers.dropna(subset="review_priority").sort_values("review_priority")
     names = ", ".join(papers["paper"].head(NEXT_REVIEWS))
     return f"One more review would help most on: {names}." if names else ""
 

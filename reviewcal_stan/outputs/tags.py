@@ -1,12 +1,15 @@
 """HotCRP's bulk-assignment files: of tags that only chairs see, and of recorded decisions."""
 
-from ..decisions.agenda import Agenda
+from ..decisions.results import Results
+from ..reviews.decision import Decision
 from ..reviews.table import Reviews
 from ..support import stop
 
 PROBABILITY = "~~reviewcal_p"
 DISCUSS = "~~reviewcal_discuss"
-DECISION_NAMES = {"accept": "Accepted", "reject": "Rejected"}  # HotCRP's defaults
+DECISION_NAMES = {
+    d.state: d.done.capitalize() for d in (Decision.ACCEPT, Decision.REJECT)
+}  # HotCRP's defaults
 
 
 def _is_number(paper: str) -> bool:
@@ -24,12 +27,9 @@ def require_hotcrp_ids(reviews: Reviews) -> None:
             )
 
 
-def tag_file(agenda: Agenda) -> str:
-    if not agenda.has_probabilities:
-        raise stop("{--hotcrp-tags} needs a cut: give {--accept}, {--threshold} or {--budget} too.")
-    require_hotcrp_ids(agenda.reviews)
+def tag_file(results: Results) -> str:
     lines = ["paper,action,tag", *(f"all,cleartag,{tag}" for tag in (PROBABILITY, DISCUSS))]
-    papers = agenda.papers.dropna(subset="p_accept").sort_values("paper", key=lambda c: c.map(int))
+    papers = results.papers.dropna(subset="p_accept").sort_values("paper", key=lambda c: c.map(int))
     for paper, chance, group in papers[["paper", "p_accept", "group"]].itertuples(index=False):
         lines.append(f"{paper},tag,{PROBABILITY}#{round(100 * chance)}")
         if group == "discuss":
@@ -37,9 +37,9 @@ def tag_file(agenda: Agenda) -> str:
     return "\n".join(lines) + "\n"
 
 
-def decision_file(agenda: Agenda) -> str:
+def decision_file(results: Results) -> str:
     """Only what people have decided, and never what the list proposes. Empty if there is none."""
-    names = agenda.cut.decided.map(DECISION_NAMES).dropna()
+    names = results.competition.decided.map(DECISION_NAMES).dropna()
     papers = sorted(filter(_is_number, names.index), key=int)
     rows = "".join(f"{paper},decision,{names[paper]}\n" for paper in papers)
     return rows and "paper,action,decision\n" + rows

@@ -7,11 +7,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from scipy import stats
 
-from ..decisions.agenda import Agenda
-from ..decisions.cut import Cut
 from ..decisions.explanations import bias_histogram, parts
-from ..decisions.options import CutOptions
 from ..decisions.orders import ranking_distance
+from ..decisions.results import Results
+from ..decisions.round import Round
 from ..evaluation.counts import score_counts
 from ..posterior import Posterior
 from ..reviews.table import Reviews
@@ -41,7 +40,7 @@ def intervals(papers: pd.DataFrame | Posterior, *, count: int = 30, ax: Axes | N
     'Paper, and its chance of acceptance'
     """
     if isinstance(papers, Posterior):
-        papers = Agenda(papers, Cut.of(papers.reviews, CutOptions())).papers
+        papers = Results(papers, Round()).papers
     papers = papers.dropna(subset="quality").sort_values("rank", kind="stable")
     better = "lower" if papers["quality"].iloc[0] < papers["quality"].iloc[-1] else "higher"
     label = "Paper, and its chance of acceptance" if papers["p_accept"].notna().any() else "Paper"

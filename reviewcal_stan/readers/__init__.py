@@ -12,12 +12,11 @@ import pandas as pd
 
 from ..reviews.table import Reviews
 from ..support import as_path, warn, with_values
-from .decisions import read_decisions
 from .mending import read_or_advise
 from .options import several
 from .sources import FORMATS
 
-__all__ = ["FORMATS", "read_decisions", "read_reviews"]
+__all__ = ["FORMATS", "read_reviews"]
 
 
 def read_reviews(

@@ -1,21 +1,19 @@
 """Decisions that are already made: a table of `paper` and `decision`."""
 
-import os
 from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
 from typing import Any
 
-import pandas as pd
-
+from ..reviews.decision import Decision
 from ..support import InputError, quoted
 from .roles.columns import one_of
-from .tables import Document, Sheet, Table, as_text, key, open_document
+from .tables import Document, Sheet, Table, as_text, key
 from .tables.headers import roles_in, vocabulary, words
 from .tables.ids import tidy_id
 from .validate.statuses import is_gone
 
 _UNDECIDED = ("undecided", "unspecified", "nodecision", "submitted", "pending")
-_WORDS = {"accept": True, "accepted": True, "reject": False, "rejected": False}
+_WORDS = {word: each for each in (Decision.ACCEPT, Decision.REJECT) for word in (each, each.done)}
 _DOUBTS = vocabulary("if unless maybe pending not or round stage phase review")
 
 
@@ -28,13 +26,13 @@ def _plain_word(said: str) -> str:
 
 
 def read_decisions(
-    source: str | os.PathLike[str] | pd.DataFrame | Mapping[Any, Any],
+    source: Document | Mapping[Any, Any],
     check_ids: Callable[[Iterable[str]], object] = list,
-) -> dict[str, bool | None]:
-    """Paper id -> whether it is accepted, or None if withdrawn. An undecided paper is left out.
+) -> dict[str, Decision]:
+    """By paper. An undecided paper is left out.
 
-    `source` is a path or a DataFrame with the columns `paper` and `decision` (or `decided`, as in
-    papers.csv), or a mapping. `check_ids` is given the ids on all of a table's rows.
+    A document has the columns `paper` and `decision`, or `decided` as in papers.csv.
+    `check_ids` is given the ids on all of a table's rows.
     """
     known = _WORDS
     if isinstance(source, Mapping):
@@ -43,16 +41,16 @@ def read_decisions(
             return {}
         table = Sheet.of_records("The decisions", records).table(0)
     else:
-        table = _table(open_document(source))
-    if isinstance(source, Mapping | pd.DataFrame):
-        known = {**_WORDS, "true": True, "false": False}
+        table = _table(source)
+    if isinstance(source, Mapping) or source.path is None:  # from Python
+        known = {**_WORDS, "true": Decision.ACCEPT, "false": Decision.REJECT}
 
     papers = table.joined(one_of(table, "paper"))
     if isinstance(source, Mapping):  # as a number, 3.10 is 3.1
         check_ids(as_text(paper) for paper in source if not isinstance(paper, str))
     else:
         check_ids(map(tidy_id, papers))
-    decisions: dict[str, bool | None] = {}
+    decisions: dict[str, Decision] = {}
     first_row: dict[str, int] = {}
     columns = [table.named("decision", "decided", "status"), table.named("decided")]
     if not {*known, "withdrawn"} & set(map(str.casefold, columns[1])):
@@ -60,10 +58,10 @@ def read_decisions(
     for row, said in chain.from_iterable(map(enumerate, columns)):
         if not said or key(said) in _UNDECIDED:
             continue
-        paper, accepted = tidy_id(papers[row]), known.get(_plain_word(said))
-        if is_gone(said) or key(said) == "withdraw":
-            accepted = False if "reject" in said.casefold() else None
-        elif accepted is None:
+        paper, decision = tidy_id(papers[row]), known.get(_plain_word(said))
+        if is_gone(said) or key(said) == Decision.WITHDRAW:
+            decision = Decision.REJECT if "reject" in said.casefold() else Decision.WITHDRAW
+        elif decision is None:
             raise InputError(
                 f"{table.place(row)}: decision {quoted(said)} is not accept, reject or withdrawn. "
                 "Write one of those, or leave the cell empty for a paper that is undecided."
@@ -71,7 +69,7 @@ def read_decisions(
         if not paper:
             raise InputError(f"{table.place(row)}: there is a decision but no paper. Fill it in.")
         first_row.setdefault(paper, row)
-        if decisions.setdefault(paper, accepted) != accepted:
+        if decisions.setdefault(paper, decision) != decision:
             raise InputError(
                 f"{table.place(row)}: paper {quoted(paper)} is both accepted and rejected, or "
                 f"withdrawn; see also {table.unit} {table.numbers[first_row[paper]]}. Keep one "

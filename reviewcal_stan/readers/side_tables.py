@@ -1,9 +1,8 @@
 """The chair's other tables: papers' details, and conflicts of interest."""
 
 import os
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import TypeAlias
+from collections.abc import Callable
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -19,13 +18,6 @@ SideTable: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 _PERSON = ("person", "email", "emailaddress", "member", "pcmember", "reviewer", "name")
 
 
-@dataclass(frozen=True, eq=False)
-class Details:
-    papers: list[str]
-    known: dict[str, dict[str, str]]  # title or track -> paper -> text
-    columns: dict[str, dict[str, str]]  # every column, as header -> paper -> text
-
-
 def _table(
     source: SideTable, fits: Callable[[list[str]], object], header: str
 ) -> tuple[Table, int]:
@@ -37,14 +29,14 @@ def _table(
     return table, one_of(table, "paper")[0]
 
 
-def read_details(source: SideTable, check_ids: Callable[[Iterable[str]], object]) -> Details:
+def read_details(source: SideTable) -> dict[str, Any]:
+    """Each row's paper, `columns` as header -> paper -> text, and the headers of the `roles`."""
     table, paper = _table(
         source, lambda row: sum(map(bool, row)) > 1, "paper,title,track,cost,status"
     )
     ids = read_ids(table.cells[:, paper], "paper", table.place)
     roles = {role: column for role in ("title", "track") for column in one_of(table, role)}
     papers = ids.labels[ids.codes]
-    check_ids(papers)
     columns: dict[str, dict[str, str]] = {}
     for column, header in enumerate(table.header):
         own = columns.setdefault(header, {})
@@ -58,12 +50,12 @@ def read_details(source: SideTable, check_ids: Callable[[Iterable[str]], object]
                         f"{quoted(header)} further up. Keep one row for each paper."
                     )
                 own[papers[row]] += f" and {text}"
-    known = {role: columns[table.header[at]] for role, at in roles.items()}
-    return Details(sorted(set(papers) - {""}), known, columns)
+    headers = {role: table.header[at] for role, at in roles.items()}
+    return {"papers": list(filter(None, papers)), "columns": columns, "roles": headers}
 
 
-def read_conflicts(source: SideTable) -> tuple[pd.DataFrame, list[str]]:
-    """`paper`, `person` and HotCRP's `name` for them; and any unread columns of people."""
+def read_conflicts(source: SideTable) -> dict[str, Any]:
+    """`rows` of a paper, a person and HotCRP's name for them; and `unread` columns of people."""
     table, paper = _table(source, lambda row: set(map(key, row)) & set(_PERSON), "paper,person")
     table = _only_conflicts(table)
     papers = read_ids(table.cells[:, paper], "paper", table.place)
@@ -77,16 +69,14 @@ def read_conflicts(source: SideTable) -> tuple[pd.DataFrame, list[str]]:
         raise InputError(
             f"{table.place(row)}: a conflict needs both a paper and a person. Fill it in."
         )
-    frame = pd.DataFrame(
-        {"paper": papers.labels[papers.codes], "person": people, "name": each(names, trim)}
-    )
+    rows = np.column_stack([papers.labels[papers.codes], people, each(names, trim)])
     (own,), kinds = table.found(*_PERSON), unnumbered(table.header)
-    doubts = [
+    unread = [
         name
         for at, name in enumerate(table.header)
         if at > own and kinds[at] == kinds[own] and any(table.column(at))
     ]
-    return frame[~papers.empty], doubts
+    return {"rows": rows[~papers.empty].tolist(), "unread": unread}
 
 
 def _only_conflicts(table: Table) -> Table:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -139,6 +140,13 @@ class Reviews:
         text = self.to_frame().to_csv(index=False, lineterminator="\n")
         return hashlib.sha256(text.encode()).hexdigest()
 
+    @cached_property
+    def fingerprint(self) -> str:
+        """The hash of who gave what to which paper, whatever the file's form or its rows' order."""
+        columns = self.paper_ids[self._paper], self.reviewer_ids[self._reviewer], self._score
+        rows = list(zip(*(column.tolist() for column in columns), strict=True))
+        return hashlib.sha256(json.dumps(rows).encode()).hexdigest()
+
     def to_frame(self) -> pd.DataFrame:
         """A review a row: `paper, reviewer, score, confidence`; any title, track and covariates."""
         listed = {name: self.papers[name].to_numpy()[self._paper] for name in self.papers}
@@ -169,7 +177,8 @@ class Reviews:
             raise InputError("No review is left without those reviewers. Leave out fewer.")
         reason = f"by {count_of(len(names), 'reviewer')} left out on request"
         skipped = {**self.source.skipped, reason: len(table) - len(kept)}
-        left_out = sorted(names.union(self.source.settings.get("without_reviewer", ())))
+        earlier = self.source.settings.get("without_reviewer")
+        left_out = sorted(names.union(earlier if isinstance(earlier, list) else ()))
         settings = self.source.settings | {"without_reviewer": left_out}
         source = replace(self.source, skipped=skipped, settings=settings)
         history = self.history[~self.history["reviewer"].isin(names)]

@@ -1,9 +1,10 @@
 """Arguments that mean the same wherever they appear are described once, here."""
 
+import functools
 import inspect
 import re
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, Unpack, cast, get_args, get_origin
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -31,15 +32,16 @@ ax : Axes, optional
 accept : int, str or mapping, optional
     The places: a count, a share such as "25%", or one for each track ("A=30,B=31" or a mapping).
 decided : mapping, path or DataFrame, optional
-    Papers that are already "accept", "reject" or "withdrawn".
+    Papers that are "accept", "reject" or "withdrawn"; or another copy's meeting-log.csv.
 discuss : str or pair, optional
     The range of `p_accept` that is left to the meeting; 0.1 to 0.9 by default.
 lottery : bool
     Draw lots at the line, by the Swiss NSF's rule.
 lottery_seed : int, optional
-    The seed of that draw; by default the fit's.
+    The seed of that draw; by default it comes from the hash of the reviews.
 threshold : float, optional
-    The score that a quality must be better than. It may be combined with `accept` or `budget`.
+    The score that a quality must be better than. With `budget`, it replaces the usual limit on
+    leftover money.
 budget : float, str or mapping, optional
     The money: one amount, one for each track, or the column that holds each track's.
 cost : str, optional
@@ -54,8 +56,30 @@ def _entries(section: str) -> dict[str, str]:
     return {name: entry[0] for entry in found for name in entry[1].split(", ")}
 
 
+def _spelt_out(function: Function) -> Function:
+    """`**options: Unpack[Options]` shows each keyword to `help`, and takes no other."""
+    signature = inspect.signature(function)
+    *named, last = signature.parameters.values()
+    if get_origin(last.annotation) is not Unpack:
+        return function
+    for name, kind in get_args(last.annotation)[0].__annotations__.items():
+        named.append(
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+        )
+    signature = signature.replace(parameters=named)
+
+    @functools.wraps(function)
+    def checked(*arguments: Any, **keywords: Any) -> Any:
+        signature.bind(*arguments, **keywords)
+        return function(*arguments, **keywords)
+
+    checked.__signature__ = signature  # type: ignore[attr-defined]
+    return cast(Function, checked)
+
+
 def documented(function: Function) -> Function:
     """Complete its section of parameters, in the order of its signature."""
+    function = _spelt_out(function)
     summary, *later = re.split(r"(?=\n\n\w+\n-+\n)", inspect.cleandoc(function.__doc__ or ""))
     own = later.pop(0).removeprefix(HEADING) if later and later[0].startswith(HEADING) else ""
     entries = _entries(SHARED) | _entries(own)

@@ -28,6 +28,7 @@ SWITCHES = (
     "subreviewers",
     "lottery",
     "hotcrp_tags",
+    "redraw",
 )
 _FACT = re.compile(r"\{(\w+)\}")
 
@@ -51,6 +52,11 @@ class Setting:
     @property
     def flag(self) -> str:
         return "--" + self.name.strip("_").replace("_", "-")
+
+    @property
+    def typed(self) -> str:
+        """Its value as the command line takes it."""
+        return "" if self.value is True else _typed(self.value)
 
     def worded(self, edge: Edge) -> str:
         value = True if self.value is None and self.name in SWITCHES else self.value

@@ -14,6 +14,7 @@ from selenium.webdriver import Keys
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
 import reviewcal_stan as rc
+from reviewcal_stan.outputs.rounds import Folder
 
 RULE = "A=12,B=17"
 
@@ -110,7 +111,7 @@ def test_a_whole_meeting_with_a_crash_in_the_middle(chair, fit, tmp_path):
         assert chair.totals()["Places left"] == "11"
         chair.press(Keys.DOWN, "r", Keys.DOWN, "a", "u", "w")  # faster than the server answers
         chair.sees(third, "withdrawn")
-        assert pd.read_csv(tmp_path / "meeting-log.csv")["decision"][3] == "reopen"
+        assert Folder(tmp_path).round().entries[3].decision == "reopen"
         said = {first: "accept", second: "reject", third: "withdrawn"}
         chance = fit.papers(RULE, decided=said).set_index("paper")["p_accept"][fourth]
         assert chair.texts("option:checked") == ["A", "To discuss"]

@@ -136,34 +136,6 @@ def test_with_no_rule_there_is_no_talk_of_places(reviewcal):
     assert papers["rank_high"].notna().all() and "selected" not in papers
 
 
-def test_decide_says_what_it_drops(reviewcal, tmp_path):
-    (tmp_path / "out.csv").write_text("paper,decision\nP001,reject\nP002,Withdrawn\n", "utf-8")
-    flags = (
-        "--accept",
-        30,
-        "--lottery",
-        "--lottery-seed",
-        77,
-        "--decided",
-        "out.csv",
-        "--discuss",
-        "0.2:0.8",
-    )
-    reviewcal(*QUICK, *flags)
-    assert "Warning" not in reviewcal("decide", "reviewcal-out", *flags)[1]
-    assert (
-        "other papers entered"
-        in reviewcal("decide", "reviewcal-out", "--accept", 60, *flags[2:])[1]
-    )
-    said = reviewcal("decide", "reviewcal-out", "--accept", 30, "--lottery")[1]
-    for advice in (
-        "dropped-decisions.csv",
-        "repeat --lottery --lottery-seed 77",
-        "--discuss 0.2:0.8",
-    ):
-        assert advice in said
-
-
 def test_a_flag_given_twice_or_a_score_given_as_places_is_pointed_out(reviewcal):
     _, said, notes = reviewcal("fit", EXAMPLE, "--model", "mean", "--accept=9", "--accept", "4.0")
     assert "--accept was given as 9 and as 4.0" in notes

@@ -84,7 +84,7 @@ def test_a_stale_page_goes_unless_it_was_changed(fit, out):
     (out / "report-a.html").write_text("mine", "utf-8")
     (out / "report-notes.html").write_text("never ours", "utf-8")
     with pytest.warns(UserWarning, match="report-a.html had been changed"):
-        fit.export(out, accept=30)
+        fit.export(out, forget="for_")
     assert kept(out) == {"edited-report-a.html": b"mine"}
     assert [path.name for path in out.glob("report-*")] == ["report-notes.html"]
 
@@ -92,9 +92,9 @@ def test_a_stale_page_goes_unless_it_was_changed(fit, out):
 def test_a_folder_with_no_ledger_loses_nothing(fit, out):
     notes = annotate(out / "papers.csv")
     (out / ".reviewcal.json").unlink()
-    with pytest.warns(UserWarning, match="no record"):
+    with pytest.warns(UserWarning, match="papers.csv had been changed"):
         fit.export(out, accept=30)
-    assert kept(out) == {"maybe-edited-papers.csv": notes}
+    assert kept(out) == {"edited-papers.csv": notes}
 
 
 @pytest.mark.slow

@@ -8,7 +8,7 @@ import sys
 
 import pandas as pd
 import pytest
-from helpers import run, words_of
+from helpers import said_by, words_of
 
 import reviewcal_stan as rc
 from reviewcal_stan.support import bundled
@@ -22,24 +22,18 @@ def elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def screen(*arguments):
-    done = run(*arguments)
-    assert done.exit_code == 0, done.stderr
-    return done.stderr + done.stdout
-
-
 def test_the_example_takes_a_few_plain_lines_and_verbose_has_the_rest():
-    said = screen("fit", EXAMPLE, "--accept=25%", "--method=gibbs")
+    said = said_by("fit", EXAMPLE, "--accept=25%", "--method=gibbs")
     assert len(said.splitlines()) <= 10 and "Check" not in said and not JARGON.search(said)
     assert "P027, with scores of 10, 9, 9" in said and "rerun with --lower-is-better" in said
     assert said.endswith("Next: reviewcal meet reviewcal-out\n")
-    more = screen("decide", "reviewcal-out", "--accept=25%", "--verbose")
+    more = said_by("decide", "reviewcal-out", "--accept=25%", "--verbose")
     assert "R-hat" in more and "One more review" in more and "top paper" not in more
 
 
 def test_no_model_that_topics_would_fool_is_advised():
-    screen("simulate", "--mean=9", "--topic-sd=1.5")
-    said = screen("fit", "simulated.csv", "--method=gibbs", "--accept=25%", "--verbose")
+    said_by("simulate", "--mean=9", "--topic-sd=1.5")
+    said = said_by("fit", "simulated.csv", "--method=gibbs", "--accept=25%", "--verbose")
     assert said.count("passes an end of the scale") == 1
     with open("reviewcal-out/report.html", encoding="utf-8") as page:  # noqa: PTH123
         assert not re.search("ordinal|--prior", said + page.read())
@@ -49,10 +43,10 @@ def test_the_advice_on_separate_panels_is_whole_and_ends_the_check():
     table = rc.example().to_frame().rename(columns={"track": "section"})
     table.assign(reviewer=table["reviewer"] + table["section"]).to_csv("in.csv", index=False)
     command = "fit", "in.csv", "--method=gibbs"
-    (check,) = re.findall("^Check: .*", screen(*command, "--accept=30"), re.M)
+    (check,) = re.findall("^Check: .*", said_by(*command, "--accept=30"), re.M)
     flags = words_of(check.rpartition(" give ")[2].removesuffix("."))
     assert flags[:3] == ["--track", "section", "--accept"]
-    assert "Check" not in screen(*command, *flags)
+    assert "Check" not in said_by(*command, *flags)
     assert pd.read_csv("reviewcal-out/papers.csv")["selected"].sum() == 30
 
 
@@ -61,14 +55,14 @@ def test_only_reviewers_who_are_flagged_are_said_to_be(reviews):
     table = rc.example().to_frame()
     table.loc[: 3 * reviews - 1 : 3, ["reviewer", "score"]] = "steady", 6
     table.to_csv("in.csv", index=False)
-    said = screen("fit", "in.csv", "--model=mean", "--verbose")
+    said = said_by("fit", "in.csv", "--model=mean", "--verbose")
     flagged = (pd.read_csv("reviewcal-out/reviewers.csv")["flags"] == "same score").sum()
     assert flagged == (reviews > 3) == said.count('flags 1 reviewer as "same score"')
 
 
 def test_a_cost_that_is_used_is_not_called_unread():
     rc.example().to_frame().assign(amount=10, pot=200, remark="x").to_csv("in.csv", index=False)
-    said = screen("fit", "in.csv", "--model=mean", "--budget=pot", "--cost=amount", "--verbose")
+    said = said_by("fit", "in.csv", "--model=mean", "--budget=pot", "--cost=amount", "--verbose")
     assert 'Columns not read: "remark".' in said
 
 
@@ -76,7 +70,7 @@ def test_summary_json_keeps_the_checks_and_the_details_with_their_flags():
     table = rc.example().to_frame()
     table.loc[7, "score"] = 66
     table.to_csv("in.csv", index=False)
-    assert "\nCheck: Far from all other scores: 66" in screen("fit", "in.csv", "--model=z-score")
+    assert "\nCheck: Far from all other scores: 66" in said_by("fit", "in.csv", "--model=z-score")
     with open("reviewcal-out/summary.json", encoding="utf-8") as file:  # noqa: PTH123
         assert "--missing 66" in json.load(file)["warnings"][0]
 

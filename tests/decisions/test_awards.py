@@ -9,12 +9,11 @@ from helpers import pool_of, quiet_fit
 from hypothesis import given, settings, strategies as st
 
 import reviewcal_stan as rc
-from reviewcal_stan.decisions.agenda import Agenda
-from reviewcal_stan.decisions.cut import Cut
-from reviewcal_stan.decisions.lottery import Lottery
-from reviewcal_stan.decisions.options import CutOptions
-from reviewcal_stan.decisions.ranking import Ranking
-from reviewcal_stan.decisions.recorded import Entry
+from reviewcal_stan.decisions.lottery import FundingLine
+from reviewcal_stan.decisions.results import Results
+from reviewcal_stan.decisions.round import Entry, Round
+from reviewcal_stan.decisions.settings import Settings
+from reviewcal_stan.reviews.decision import Decision
 
 
 @pytest.fixture(scope="module")
@@ -34,25 +33,20 @@ def test_under_any_withdrawals_and_rejections_nobody_else_loses_and_no_budget_is
 ):
     ids, track = fit.reviews.papers.index, fit.reviews.papers["track"].to_numpy()
     details = pd.DataFrame({"paper": ids, "cost": costs})
-    options = CutOptions(
-        budget={"A": budget, "B": 60},
-        cost="cost",
-        details=details,
-        lottery=True,
-        lottery_seed=budget,
+    budgets, costs = {"A": budget, "B": 60}, np.array(costs, float)
+    rule = Settings.of(
+        budget=budgets, cost="cost", details=details, lottery=True, lottery_seed=budget
     )
-    cut, log, costs = Cut.of(fit.reviews, options), [], np.array(costs, float)
-    ranking = Ranking(fit, cut)
-    held = Agenda(fit, cut, ranking).selected
-    for time, (paper, decision) in enumerate(zip(order, decisions, strict=False)):
-        log.append(Entry(f"{time:02}", ids[paper], decision))
-        now = Agenda(fit, Cut.of(fit.reviews, options, log, cut.sides), ranking)
+    now = Results(fit, Round().under(rule, ""))
+    for paper, decision in zip(order, decisions, strict=False):
+        held, entry = now.selected, Entry("", ids[paper], Decision(decision))
+        now = Results(fit, now.round.deciding([entry]), now)
         assert set(np.flatnonzero(held & ~now.selected)) <= {paper} and not now.selected[paper]
-        held = now.selected
-        for name, amount in options.budget.items():
-            left = amount - costs[held & (track == name)].sum()
-            waiting = ~held & (track == name) & np.isnan(now.cut.fixed)
-            assert 0 <= left < costs[waiting].min(initial=np.inf)
+        for (name, amount), pool in zip(budgets.items(), now.competition.pools, strict=True):
+            left = amount - costs[now.selected & (track == name)].sum()
+            waiting = ~now.selected & (track == name) & np.isnan(pool.fixed)
+            needed = np.where(pool.weak, np.maximum(costs, np.median(costs[track == name])), costs)
+            assert 0 <= left < needed[waiting].min(initial=np.inf)
 
 
 @pytest.fixture
@@ -60,17 +54,17 @@ def lottery():
     """In this order, for 10: the first, third and fourth win, and the costly second does not."""
     papers, cost = np.arange(5), np.array([4.0, 9, 3, 3, 4])
     pool = pool_of(5, budget=10.0, cost=cost)
-    return Lottery.of(pool, -papers[None] * np.ones((10, 1)), papers, 0)
+    return FundingLine.of(pool, -papers[None] * np.ones((10, 1)), papers).draw(0)
 
 
 def test_freed_money_goes_to_the_next_in_line_who_fits(lottery):
     assert list(np.flatnonzero(lottery.winners)) == [0, 2, 3]
-    funded, _ = lottery.awards(np.array([[1, 0, 0]]))
+    funded, _ = lottery.awards([(0, 0, False)])
     assert list(np.flatnonzero(funded)) == [2, 3, 4]
 
 
 def test_an_acceptance_takes_the_money_of_the_last_in_the_order(lottery):
-    funded, _ = lottery.awards(np.array([[1, 4, 1]]))
+    funded, _ = lottery.awards([(0, 4, True)])
     assert list(np.flatnonzero(funded)) == [0, 4]
 
 
@@ -94,16 +88,14 @@ def listed(papers):
     return set(papers["paper"][papers["selected"]])
 
 
-def test_recording_what_the_table_already_says_takes_no_award(fit, rule):
-    winners, ranking = sorted(listed(fit.papers(**rule))), None
-    for first, second in permutations(winners[:8], 2):
-        options = CutOptions(decided={first: "withdrawn"}, **rule)
-        cut = Cut.of(fit.reviews, options)
-        ranking = ranking or Ranking(fit, cut)
-        log = [Entry("1", second, "withdraw"), Entry("2", first, "withdraw")]
-        cuts = (Cut.of(fit.reviews, options, rows, cut.sides) for rows in (log[:1], log))
-        before, after = (Agenda(fit, each, ranking).selected for each in cuts)
-        np.testing.assert_array_equal(before, after)
+def test_deciding_a_paper_again_takes_no_award(fit, rule):
+    drawn = Results(fit, Round().under(Settings.of(**rule), ""))
+    for papers in permutations(drawn.listed[:8], 2):
+        round, lists = drawn.round, []
+        for paper in (*papers, papers[0]):
+            round = round.deciding([Entry("", paper, Decision.WITHDRAW)])
+            lists.append(list(Results(fit, round, drawn).listed))
+        assert lists[1] == lists[2]
 
 
 def test_giving_papers_csv_back_takes_no_award(fit, rule, tmp_path):
@@ -112,25 +104,3 @@ def test_giving_papers_csv_back_takes_no_award(fit, rule, tmp_path):
         papers = rc.record(tmp_path, {paper: "withdraw"})
     fit.export(tmp_path, decided=tmp_path / "papers.csv", **rule)
     assert listed(pd.read_csv(tmp_path / "papers.csv")) == listed(papers)
-
-
-def test_whoever_loses_an_award_to_another_budget_is_named_and_one_file_keeps_all(
-    fit, rule, tmp_path
-):
-    rule = rule | {"decided": {min(listed(fit.papers(**rule))): "withdrawn"}}
-    before = listed(fit.papers(**rule))
-    budget = fit.decision(**rule)["budget"]["spent"] - 1
-    losers = before - listed(fit.papers(**rule | {"budget": budget}))
-    fit.export(tmp_path / "a", **rule)
-    with pytest.warns(UserWarning) as said:
-        fit.export(tmp_path / "a", **rule | {"budget": budget})
-    told = next(text for each in said if "had an award" in (text := str(each.message)))
-    assert losers and all(paper in told for paper in losers)
-
-    fit.export(out := tmp_path / "b", **rule)
-    with pytest.warns(UserWarning) as said:
-        fit.export(out, **rule | {"decided": None})
-    assert any("forgotten decisions too" in str(each.message) for each in said)
-    fit.export(out, **rule | {"decided": out / "earlier-winners.csv"})
-    papers = pd.read_csv(out / "papers.csv")
-    assert listed(papers) == before and (papers["decided"] == "withdrawn").sum() == 1

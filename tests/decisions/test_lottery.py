@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +10,7 @@ import pytest
 from helpers import pool_of
 
 import reviewcal_stan as rc
-from reviewcal_stan.decisions.lottery import Lottery
+from reviewcal_stan.decisions.lottery import FundingLine
 
 ROOT = Path(__file__).parents[2]
 WINNERS = [
@@ -26,15 +25,19 @@ DRAW = {"accept": "A=14,B=16", "lottery": True, "lottery_seed": 7}
 COLUMNS = ["lottery_group", "lottery_chance", "lottery_result", "lottery_order", "selected"]
 
 
-def lottery_of(quality, seed=0, **limit):
+def line_of(quality, **limit):
     pool = pool_of(quality.shape[1], **limit)
-    return Lottery.of(pool, quality, pool.field, seed)
+    return FundingLine.of(pool, quality, pool.field)
+
+
+def lottery_of(quality, **limit):
+    return line_of(quality, **limit).draw(0)
 
 
 def test_the_group_is_those_whose_interval_covers_the_line():
     quality = np.random.default_rng(0).normal([9, 5, 5, 5, 5, 1], 0.3, (4000, 6))
     lottery = lottery_of(quality, places=3)
-    assert lottery.line == pytest.approx(3.5, abs=0.05)
+    assert line_of(quality, places=3).rank == pytest.approx(3.5, abs=0.05)
     assert list(lottery.chance(lottery.pool.fixed)) == [1, 0.5, 0.5, 0.5, 0.5, 0]
 
 
@@ -60,8 +63,9 @@ def test_each_wins_as_often_as_its_chance_says(limit, rejected):
     quality = np.random.default_rng(0).normal([9, 5, 5, 5, 5, 1], 0.3, (4000, 6))
     lottery, fixed = lottery_of(quality, **limit), np.full(6, np.nan)
     fixed[rejected] = 0
-    wins = np.array([replace(lottery, seed=seed).funded(fixed) for seed in range(3000)])
-    assert len(lottery.entrants) == 4 and len(np.unique(wins, axis=0)) > 1
+    line = line_of(quality, **limit)
+    wins = np.array([line.draw(seed).funded(fixed) for seed in range(3000)])
+    assert len(line.entrants) == 4 and len(np.unique(wins, axis=0)) > 1
     np.testing.assert_allclose(wins.mean(axis=0), lottery.chance(fixed), atol=0.03)
     assert (wins @ limit["cost"]).max() <= 9 if "cost" in limit else set(wins.sum(axis=1)) == {3}
 
@@ -104,7 +108,10 @@ def test_a_paper_withdrawn_beforehand_enters_no_draw(example_fit, drawn):
     papers = example_fit.papers(**DRAW, details=details).set_index("paper")
     assert pd.isna(papers.loc[gone, "lottery_order"]) and papers["selected"].sum() == 30
     assert list(papers.loc[gone, ["p_accept", "lottery_chance", "selected"]]) == [0, 0, False]
-    assert gone not in json.dumps(example_fit.decision(**DRAW, details=details))
+    draws = example_fit.decision(**DRAW, details=details)["lottery"]["draws"]
+    assert gone not in json.dumps(
+        [[draw[part] for part in ("above", "drawn", "below")] for draw in draws]
+    )
 
 
 def test_an_auditor_repeats_the_draw_with_the_documented_lines(

@@ -4,10 +4,10 @@ import io
 
 import pandas as pd
 import pytest
-from helpers import quiet_fit, rows_of, run, table_of, words_of
+from helpers import quiet_fit, rows_of, said_by, table_of
 
 import reviewcal_stan as rc
-from reviewcal_stan.readers import read_decisions
+from reviewcal_stan.readers.decisions import read_decisions
 
 IDS = ["3.1", "3.10", "027", "5", "6"]
 
@@ -90,17 +90,18 @@ def test_a_status_that_leaves_a_paper_competing_is_named(fit, status):
 
 
 def test_a_decision_may_say_more_but_not_leave_a_doubt():
-    assert read_decisions({1: "Accepted as poster", 2: "Reject (late)"}) == {"1": True, "2": False}
+    assert read_decisions({1: "Accepted as poster", 2: "Reject (late)"}) == {
+        "1": "accept",
+        "2": "reject",
+    }
     for said in ("Accept if revised", "accept/reject", "Accept?"):
         with pytest.raises(rc.InputError, match="is not accept, reject or withdrawn"):
             read_decisions({1: said})
 
 
-def test_the_advice_on_forgotten_decisions_brings_them_back(fit, tmp_path):
+def test_decisions_are_kept_under_their_own_ids(fit, tmp_path):
     fit.export(tmp_path, accept=2, decided={"027": "accept", "6": "withdrawn"})
-    said = run("decide", tmp_path, "--accept", 2).stdout
-    flag = words_of(said.split("repeat the command with")[1].split(".\n")[0])
-    assert run("decide", tmp_path, "--accept", 2, *flag).exit_code == 0
+    said_by("decide", tmp_path, "--accept", 2)
     decided = rows_of((tmp_path / "report.html").read_text("utf-8"))["decided"]
     assert decided[decided != ""].to_dict() == {"027": "accept", "6": "withdrawn"}
 

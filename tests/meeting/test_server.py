@@ -24,7 +24,7 @@ def fit():
 @pytest.fixture
 def ask(fit, tmp_path):
     conflicts = pd.DataFrame({"paper": "P017", "person": ["Member A", "<b>Member B"]})
-    fit.export(tmp_path, accept=30, conflicts=conflicts, for_="all")
+    fit.export(tmp_path, accept=30, conflicts=conflicts)
     client = application(Meeting(tmp_path), TOKEN, lambda: None).test_client()
 
     def ask(path, method="GET", host="127.0.0.1:8000", data=None, **query):
@@ -50,7 +50,7 @@ def test_no_token_a_wrong_token_and_another_host_name_are_refused(
 ):
     answer = ask(path, method, data=ACCEPT, **wrong)
     assert answer.status_code == (400 if "host" in wrong else 403)
-    assert "P0" not in answer.text and not (tmp_path / "meeting-log.csv").exists()
+    assert "P0" not in answer.text and not Meeting(tmp_path).results().round.entries
     assert ask(path, method, data=ACCEPT).status_code == 200
 
 
@@ -74,9 +74,9 @@ def test_it_listens_on_this_machine_only_with_a_new_token_each_time(ask, tmp_pat
     assert done.exit_code == 2 and "Leave out --port" in done.stderr
 
 
-def test_a_decision_is_in_the_log_when_it_is_confirmed_and_a_refusal_says_why(ask, tmp_path):
+def test_a_decision_is_stored_when_it_is_confirmed_and_a_refusal_says_why(ask, tmp_path):
     assert ask("/record", "POST", data=ACCEPT).json["lines"][0] == "Accepted: P001."
-    assert ",P001,accept," in (tmp_path / "meeting-log.csv").read_text("utf-8")
+    assert Meeting(tmp_path).results().competition.decided["P001"] == "accept"
     refusal = ask("/record", "POST", data=ACCEPT | {"paper": "<b>"})
     assert (refusal.status_code, refusal.mimetype) == (409, "text/plain")
     assert 'no paper "<b>"' in refusal.text

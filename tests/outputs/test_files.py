@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from helpers import despite, quiet_fit
+from helpers import contents, despite, quiet_fit
 
 import reviewcal_stan as rc
 
@@ -15,10 +15,6 @@ CONFIDENTIAL = {"reviewers.csv", "calibrated-reviews.csv", "fit.nc"}
 
 
 pytestmark = despite("Still competing", "The unequal weights")
-
-
-def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
 @pytest.fixture(scope="module")
@@ -95,7 +91,7 @@ def test_hotcrp_tags_clear_first_and_go_when_stale(hotcrp_fit, tmp_path):
         expected.add(f"{paper},tag,~~reviewcal_p#{round(100 * chance)}")
         expected |= {f"{paper},tag,~~reviewcal_discuss"} if group == "discuss" else set()
     assert set(lines[3:]) == expected
-    hotcrp_fit.export(tmp_path, accept=5)
+    hotcrp_fit.export(tmp_path, accept=5, hotcrp_tags=False)
     assert not (tmp_path / "hotcrp-tags.csv").exists()
     assert (tmp_path / "notes.txt").read_text("utf-8") == "mine"
 

@@ -72,7 +72,7 @@ def test_all_get_a_safely_named_page_and_stale_ones_go(example_fit, tmp_path):
     example_fit.export(tmp_path, accept=30, conflicts=conflicts, for_="all")
     names = {"report-z@example.org.html", "report-y-..-y@example.org.html", "report-mine.html"}
     assert {path.name for path in tmp_path.glob("report-*")} == names
-    example_fit.export(tmp_path, accept=20)
+    example_fit.export(tmp_path, forget="for")
     assert [path.name for path in tmp_path.glob("report-*")] == ["report-mine.html"]
 
 
@@ -81,7 +81,6 @@ def test_all_get_a_safely_named_page_and_stale_ones_go(example_fit, tmp_path):
     [
         ("P002", "nobody", '"nobody" has no row'),
         ("p002", "all", "Spell them alike"),
-        ("P002", None, "go together"),
     ],
 )
 def test_an_unknown_person_or_a_misspelt_paper_writes_nothing(

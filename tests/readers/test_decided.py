@@ -5,20 +5,29 @@ import pytest
 from readers.dialects import DIALECTS
 
 from reviewcal_stan import InputError
-from reviewcal_stan.readers import read_decisions
+from reviewcal_stan.readers import decisions
+from reviewcal_stan.readers.tables import open_document
 
 ROWS = [["Paper", "Decision"], ["007", "Accepted"], ["7", "REJECT"], ["8", ""], ["7", "rejected"]]
 
 
+def read_decisions(source):
+    return decisions.read_decisions(source if isinstance(source, dict) else open_document(source))
+
+
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_a_file(dialect, write):
-    assert read_decisions(write(DIALECTS[dialect](ROWS))) == {"007": True, "7": False}
+    assert read_decisions(write(DIALECTS[dialect](ROWS))) == {"007": "accept", "7": "reject"}
 
 
 def test_a_mapping_or_a_data_frame():
     said = {1: True, "2": "reject", 3.0: False, 4: None}
     frame = pd.DataFrame({"paper": list(said), "decision": list(said.values())})
-    assert read_decisions(said) == read_decisions(frame) == {"1": True, "2": False, "3": False}
+    assert (
+        read_decisions(said)
+        == read_decisions(frame)
+        == {"1": "accept", "2": "reject", "3": "reject"}
+    )
     assert read_decisions({}) == {}
 
 

@@ -4,7 +4,9 @@ import pytest
 from helpers import quiet_fit, table_of
 
 import reviewcal_stan as rc
-from reviewcal_stan.decisions.cut import Cut, CutOptions
+from reviewcal_stan.decisions.competition import Competition
+from reviewcal_stan.decisions.round import Round
+from reviewcal_stan.decisions.settings import Settings
 
 
 @pytest.mark.parametrize(
@@ -12,7 +14,10 @@ from reviewcal_stan.decisions.cut import Cut, CutOptions
 )
 def test_a_share_is_of_the_reviewed_papers_rounded_half_up(accept, places):
     reviews = table_of([(f"p{i}", "x", i + 1) for i in range(10)] + [("none", "x", None)])
-    assert Cut.of(reviews, CutOptions(accept)).pools[0].places == places
+    assert (
+        Competition.of(reviews, Round().under(Settings.of(accept=accept), "")).pools[0].places
+        == places
+    )
 
 
 @pytest.mark.parametrize(
@@ -32,7 +37,6 @@ def test_a_share_is_of_the_reviewed_papers_rounded_half_up(accept, places):
             {"accept": 1, "decided": {"P001": "accept", "P002": "accept"}},
             "accept 2 papers, for 1 place",
         ),
-        ({"accept": 120, "decided": {"P001": "reject"}}, "only 119 papers"),
         ({"accept": 5, "decided": {"P999": "accept"}}, '"P999"'),
         ({"accept": 5, "discuss": "0.9:0.1"}, "low first"),
         ({"lottery": True}, "give `accept`"),
@@ -132,4 +136,4 @@ def test_an_accepted_paper_outside_every_track_is_refused():
         [rc.example().to_frame(), pd.DataFrame({"paper": ["999"], "reviewer": ["R001"]})]
     )
     with pytest.raises(rc.InputError, match="none of the tracks"):
-        Cut.of(rc.read_reviews(table), CutOptions("A=10,B=10", {"999": "accept"}))
+        rc.fit(rc.read_reviews(table), model="mean").papers("A=10,B=10", decided={"999": "accept"})

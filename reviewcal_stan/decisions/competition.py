@@ -1,7 +1,7 @@
-"""The chair's options, checked against the reviews: who competes with whom, and for what."""
+"""A round's rule and decisions, checked against the reviews: who competes, and for what."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Real
@@ -12,6 +12,7 @@ import pandas as pd
 
 from ..readers.tables.money import is_amount, parse_amounts
 from ..reviews import Scale
+from ..reviews.decision import Decision
 from ..reviews.table import Reviews
 from ..support import (
     FloatArray,
@@ -25,37 +26,33 @@ from ..support import (
 )
 from . import notices
 from .amounts import PerTrack, by_track, column_of, places_in
+from .details import Details
 from .funding import total
-from .options import CutOptions, Discuss
 from .pools import Pool
-from .recorded import Entry, Recorded, sides_given
-from .sides import Sides
+from .recorded import Step, steps_of
+from .round import Round
+from .settings import Settings
 
 DISCUSS = (0.1, 0.9)
 
 
 @dataclass(frozen=True, eq=False)
-class Cut:
-    options: CutOptions
-    sides: Sides
+class Competition:
+    """It needs no fit. `Ranking` adds what a fit says, and `Selection` who is on the list."""
+
+    settings: Settings
+    details: Details
     papers: pd.DataFrame  # `Reviews.papers` with the details; `cost` too, under a budget
-    recorded: Recorded
+    steps: list[Step]
+    decided: pd.Series  # each paper's `Decision.state`
     pools: list[Pool]  # empty when there is no rule
     discuss: tuple[float, float]
-    doubts: list[Notice]  # about the options
-
-    @property
-    def decided(self) -> pd.Series:
-        return self.recorded.decided
-
-    @property
-    def notices(self) -> list[Notice]:
-        return [*self.sides.notices, *self.doubts, *self.recorded.notices]
+    notices: list[Notice]
 
     @cached_property
     def fixed(self) -> FloatArray:
         """1 or 0 for the papers already decided, NaN for the rest."""
-        return np.where(self.decided == "", np.nan, self.decided == "accept")
+        return np.where(self.decided == "", np.nan, self.decided == Decision.ACCEPT.state)
 
     def chosen(self, merit: FloatArray) -> FloatArray:
         """1 or 0 for each undecided paper if this order of merit decides; ties share."""
@@ -65,35 +62,35 @@ class Cut:
         return chosen
 
     @classmethod
-    def of(
-        cls,
-        reviews: Reviews,
-        options: CutOptions,
-        log: Sequence[Entry] = (),
-        sides: Sides | None = None,
-    ) -> Self:
-        """Given `sides`, the tables that the options name are not read again."""
-        sides, papers = sides or sides_given(reviews, options, log), reviews.papers.copy()
-        for name, texts in sides.details.items():
-            given = pd.Series(texts, dtype=object).reindex(papers.index)
+    def of(cls, reviews: Reviews, round: Round) -> Self:
+        settings, papers = round.settings, reviews.papers.copy()
+        details = Details.of(settings["details"], papers.index)
+        for name, cells in details.known.items():
+            given = pd.Series(cells, dtype=object).reindex(papers.index)
             papers[name] = given.fillna(papers.get(name, "")).astype(str)
         columns = dict(reviews.source.amounts)
-        columns |= {name: columns.get(name, {}) | own for name, own in sides.columns.items()}
-        recorded = Recorded.of(papers.index, sides, log)
-        cut = cls(options, sides, papers, recorded, [], _discuss_range(options.discuss), [])
+        columns |= {name: columns.get(name, {}) | own for name, own in details.columns.items()}
+        steps = steps_of(round.entries)
+        decided, noticed = _decided(steps, papers.index, details.gone)
+        discuss = _discuss_range(settings["discuss"])
+        competition = cls(
+            settings, details, papers, steps, decided, [], discuss, details.notices + noticed
+        )
         listed = np.arange(len(papers))
-        field = listed[(listed < reviews.n_papers) & ~papers.index.isin(sides.gone)]
-        everyone = Pool(None, listed, field, cut.fixed)
-        if options.threshold is not None:
-            everyone = replace(everyone, least=_least(options.threshold, reviews.scale))
-        if options.cost is not None:
-            papers["cost"] = _costs(cut, everyone, options.cost, columns)
-            pools = _budgeted(cut, replace(everyone, cost=papers["cost"].to_numpy()), columns)
-        elif options.accept is not None:
-            pools = _with_places(cut, everyone, has_log=bool(log))
+        field = listed[(listed < reviews.n_papers) & ~papers.index.isin(details.gone)]
+        everyone = Pool(None, listed, field, competition.fixed)
+        if settings["threshold"] is not None:
+            everyone = replace(everyone, least=_least(settings["threshold"], reviews.scale))
+        if settings["cost"] is not None:
+            papers["cost"] = _costs(competition, everyone, settings["cost"], columns)
+            pools = _budgeted(
+                competition, replace(everyone, cost=papers["cost"].to_numpy()), columns
+            )
+        elif settings["accept"] is not None:
+            pools = _with_places(competition, everyone, round)
         else:
-            pools = [] if options.threshold is None else [everyone]
-        return replace(cut, pools=pools)._checked()
+            pools = [] if settings["threshold"] is None else [everyone]
+        return replace(competition, pools=pools)._checked()
 
     def _checked(self) -> Self:
         """That the rule has room for the papers that are already accepted."""
@@ -132,8 +129,27 @@ class Cut:
         return self
 
 
-def _needing_costs(cut: Cut, pool: Pool) -> IntArray:
-    return np.union1d(pool.field if cut.options.lottery else pool.members, pool.accepted)
+def _decided(
+    steps: list[Step], papers: pd.Index, gone: list[str]
+) -> tuple[pd.Series, list[Notice]]:
+    said = {step.paper: step.decision for step in steps}
+    if both := [paper for paper in gone if said.get(paper) is Decision.ACCEPT]:
+        raise InputError(
+            f'The paper "{both[0]}" cannot be accepted, since the details have it as withdrawn. '
+            "Mend the one or the other."
+        )
+    states = {
+        paper: each.state for paper, each in (said | dict.fromkeys(gone, Decision.WITHDRAW)).items()
+    }
+    lost = [p for p in sorted(said.keys() - set(papers)) if said[p] is not Decision.WITHDRAW]
+    decided = pd.Series([states.get(paper, "") for paper in papers], papers, dtype=str)
+    return decided, [notices.NO_LONGER_LISTED(papers=lost)] if lost else []
+
+
+def _needing_costs(competition: Competition, pool: Pool) -> IntArray:
+    return np.union1d(
+        pool.field if competition.settings["lottery"] else pool.members, pool.accepted
+    )
 
 
 def _least(threshold: float, scale: Scale) -> float:
@@ -151,26 +167,28 @@ def _least(threshold: float, scale: Scale) -> float:
 
 
 def _tracks(
-    name: str, given: PerTrack, cut: Cut, everyone: Pool
+    name: str, given: PerTrack, competition: Competition, everyone: Pool
 ) -> Iterator[tuple[Pool, object, Setting]]:
     """Each pool, with its figure as given and a label for messages."""
     competing = np.isin(everyone.listed, everyone.field)
-    for track, amount in by_track(Setting(name), given, cut.papers, competing).items():
+    for track, amount in by_track(Setting(name), given, competition.papers, competing).items():
         if track is None:
             yield everyone, amount, Setting(name, amount)
         else:
-            listed = np.flatnonzero(cut.papers["track"] == track)
+            listed = np.flatnonzero(competition.papers["track"] == track)
             pool = replace(everyone, track=track, listed=listed, field=listed[competing[listed]])
             yield pool, amount, Setting(name, {track: amount})
 
 
-def _with_places(cut: Cut, everyone: Pool, has_log: bool) -> list[Pool]:
-    pools, accept = [], cut.options.accept
-    for pool, amount, label in _tracks("accept", accept, cut, everyone):
-        places = places_in(amount, len(pool.field), label)
-        # A meeting may reject so many that places stay empty.
-        eligible = len(np.union1d(pool.field if has_log else pool.members, pool.accepted))
-        if places > eligible and pool.least is None:
+def _with_places(competition: Competition, everyone: Pool, round: Round) -> list[Pool]:
+    """Once lots are drawn, a share stays the count that it was, however many papers come or go."""
+    pools, accept = [], competition.settings["accept"]
+    terms = round.terms[-1][1] if round.terms else []
+    drawn = {own["track"]: own["quota"] for own in terms if own["accept"] == accept}
+    for pool, amount, label in _tracks("accept", accept, competition, everyone):
+        places = drawn.get(pool.track, places_in(amount, len(pool.field), label))
+        eligible = len(np.union1d(pool.field, pool.accepted))
+        if places > eligible and pool.least is None and pool.track not in drawn:
             raise stop(
                 "{label} gives {places:#place}, but only {count:#paper} can take one. Lower "
                 "{--accept}.",
@@ -179,7 +197,7 @@ def _with_places(cut: Cut, everyone: Pool, has_log: bool) -> list[Pool]:
                 count=eligible,
             )
         if isinstance(amount, str) and "." in amount and "%" not in amount:
-            cut.doubts.append(
+            competition.notices.append(
                 notices.SCORE_AS_PLACES(given=amount, places=places, score=float(amount))
             )
         pools.append(replace(pool, places=places))
@@ -190,8 +208,10 @@ def _with_places(cut: Cut, everyone: Pool, has_log: bool) -> list[Pool]:
     return pools
 
 
-def _costs(cut: Cut, everyone: Pool, name: str, columns: dict[str, dict[str, str]]) -> pd.Series:
-    ids = set(cut.papers.index[_needing_costs(cut, everyone)])
+def _costs(
+    competition: Competition, everyone: Pool, name: str, columns: dict[str, dict[str, str]]
+) -> pd.Series:
+    ids = set(competition.papers.index[_needing_costs(competition, everyone)])
     relevant = {
         h: {p: t for p, t in texts.items() if p in ids or is_amount(t)}
         for h, texts in columns.items()
@@ -203,15 +223,17 @@ def _costs(cut: Cut, everyone: Pool, name: str, columns: dict[str, dict[str, str
             name=str(name),
             add=f"Choose from {listing(columns)}, or add" if columns else "Add",
         )
-    return pd.Series(costs, dtype=float).reindex(cut.papers.index)
+    return pd.Series(costs, dtype=float).reindex(competition.papers.index)
 
 
-def _budgeted(cut: Cut, everyone: Pool, columns: dict[str, dict[str, str]]) -> list[Pool]:
-    given = cut.options.budget
+def _budgeted(
+    competition: Competition, everyone: Pool, columns: dict[str, dict[str, str]]
+) -> list[Pool]:
+    given = competition.settings["budget"]
     if isinstance(given, str) and given in columns:
-        given = _budgets_in(cut.papers, given, columns)
+        given = _budgets_in(competition.papers, given, columns)
     pools = []
-    for pool, amount, _ in _tracks("budget", given, cut, everyone):
+    for pool, amount, _ in _tracks("budget", given, competition, everyone):
         text = (
             amount
             if isinstance(amount, str)
@@ -237,7 +259,7 @@ def _budgets_in(papers: pd.DataFrame, name: str, columns: dict[str, dict[str, st
     return own.first().to_dict() if "track" in papers else float(amounts.iloc[0])
 
 
-def _discuss_range(discuss: Discuss) -> tuple[float, float]:
+def _discuss_range(discuss: str | list[float] | None) -> tuple[float, float]:
     low, high = DISCUSS if discuss is None else ends(discuss)
     if 0 <= low <= high <= 1:
         return low, high

@@ -1,0 +1,172 @@
+"""What a run or a decision kept and changed, in a few lines."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ..decisions.notices import PLACES_HANG
+from ..decisions.pools import Pool
+from ..decisions.recorded import in_force
+from ..decisions.results import Results
+from ..decisions.round import Round
+from ..decisions.settings import Settings
+from ..reviews.decision import Decision
+from ..reviews.table import Reviews
+from ..support import Edge, Notice, Setting, Text, Words, count_of, joined
+from . import notices
+from .sentences import sums
+
+MOST_NAMED = 12
+FAR = 0.1  # of the papers: a move in rank that is no mere luck of the sampler
+REPEATED = ("without_reviewer", "where", "ignore", "for_")
+IN_WORDS = {
+    "for_": "the personal pages",
+    "conflicts": "the conflicts",
+    "details": "the details",
+    "history": "the history",
+}
+
+
+def _named(papers: Sequence[str]) -> str:
+    more = f" and {len(papers) - MOST_NAMED:,} more" if len(papers) > MOST_NAMED else ""
+    return ", ".join(papers[:MOST_NAMED]) + more
+
+
+def _in_a_row(heading: str, parts: list[Words]) -> Text:
+    return joined([f"{heading}: ", joined(parts, ", "), "."], "") if parts else Text()
+
+
+def of_settings(old: Settings, given: Settings, round: Round, redraw: bool) -> list[Text]:
+    """What this run takes over from the folder, and what it drops unasked."""
+    new = old.amended(given)
+    kept: list[Words] = [
+        IN_WORDS.get(name) or new.typed(name)
+        for name in new.values
+        if name not in given.values and not (name == "lottery" and round.draw)
+    ]
+    kept += [count_of(len(round.entries), "decision")] if round.entries else []
+    kept += ["the draw"] if round.draw and not redraw else []
+    dropped: list[Words] = [
+        old.typed(name) for name in old.less([*new.values, *given.values]).values
+    ]
+    for name, value in given.values.items():
+        if name in REPEATED and isinstance(old[name], list) and isinstance(value, list):
+            dropped += [Setting(name, each) for each in old[name] if each not in value]
+    return [_in_a_row("Kept", kept), _in_a_row("Dropped", dropped)]
+
+
+def _differing(earlier: Reviews, later: Reviews) -> pd.DataFrame:
+    """The old and the new score of each review that is not the same in both."""
+    old, new = (
+        each.to_frame().set_index(["paper", "reviewer"])["score"] for each in (earlier, later)
+    )
+    both = pd.concat({"old": old, "new": new}, axis=1)
+    return both[both["old"] != both["new"]]
+
+
+@dataclass(frozen=True, eq=False)
+class Changes:
+    before: Results | None
+    after: Results
+
+    @cached_property
+    def _reviews(self) -> pd.DataFrame | None:
+        if not self.before or self.before.fit is self.after.fit:
+            return None
+        return _differing(self.before.reviews, self.after.reviews)
+
+    @cached_property
+    def _lists(self) -> tuple[pd.Index, pd.Index] | None:
+        if not (self.before and self.before.competition.pools and self.after.competition.pools):
+            return None
+        return self.before.listed, self.after.listed
+
+    def lines(self) -> list[str]:
+        lines, after = [], self.after
+        if self._reviews is not None and len(self._reviews):
+            new, gone = self._reviews.isna().sum()
+            counts = {"new": new, "changed": len(self._reviews) - new - gone, "gone": gone}
+            told = ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+            lines.append(f"Reviews since the last fit: {told}.")
+        entries = after.round.entries[len(self.before.round.entries) :] if self.before else []
+        standing = in_force(after.round.entries)
+        for decision in Decision:
+            named = dict.fromkeys(entry.paper for entry in entries if entry.decision is decision)
+            if papers := [p for p in named if standing.get(p, Decision.REOPEN) is decision]:
+                lines.append(f"{decision.done.capitalize()}: {_named(papers)}.")
+        if self._lists:
+            old, new = self._lists
+            moves = {"Onto the list": new.difference(old), "Off the list": old.difference(new)}
+            moved = [f"{label}: {_named(list(own))}." for label, own in moves.items() if len(own)]
+            lines += moved or ["The list is as it was."]
+        if self._reviews is not None and (other := after.other_entrants()):
+            lines.append(other.worded(Edge.PAGE))
+        return lines
+
+    def left(self) -> list[str]:
+        """In each pool in which something was just decided."""
+        after, start = self.after, len(self.before.round.entries) if self.before else -1
+        touched = after.competition.papers.index.isin(
+            [e.paper for e in after.round.entries[start:]]
+        )
+        return [
+            _left(after, pool) for pool in after.competition.pools if touched[pool.listed].any()
+        ]
+
+    @cached_property
+    def notices(self) -> list[Notice]:
+        if not (self.before and self._lists):
+            return []
+        before, after, (old, new) = self.before, self.after, self._lists
+        noticed = self._against_decisions(before) if self._reviews is not None else []
+        unnamed = (after.competition.decided == "") & ~after.selection.displaced
+        lost = old.difference(new).intersection(unnamed.index[unnamed])
+        if before.round.draw and len(lost := lost[before.competition.decided[lost] == ""]):
+            noticed.append(notices.LOST_AWARDS(papers=list(lost)))
+        return noticed
+
+    def _against_decisions(self, before: Results) -> list[Notice]:
+        """Decided papers that the new fit has carried across the cut."""
+        assert self._reviews is not None
+        after, noticed = self.after, []
+        decided, touched = (
+            after.competition.decided,
+            set(self._reviews.index.get_level_values("paper")),
+        )
+        then, now = (each.ranking.standing["rank"] for each in (before, after))
+        was_in, is_in = before.by_the_reviews(), after.by_the_reviews()
+        for decision, crossed, moved, sign in (
+            (Decision.ACCEPT, was_in.difference(is_in), "fallen", 1),
+            (Decision.REJECT, is_in.difference(was_in), "risen", -1),
+        ):
+            for paper in crossed.intersection(decided.index[decided == decision.state]):
+                ranks = {"then": then.get(paper, np.nan), "now": now.get(paper, np.nan)}
+                if sign * (ranks["now"] - ranks["then"]) > (
+                    0 if paper in touched else FAR * len(now)
+                ):
+                    noticed.append(
+                        notices.MOVED(paper=paper, done=decision.done, moved=moved, **ranks)
+                    )
+        return noticed
+
+    def new_notices(self) -> list[Notice]:
+        """Of the results. A count that moves with every decision is not said again."""
+        known = self.before.notices if self.before else []
+        hung = any(notice.kind == PLACES_HANG for notice in known)
+        return [
+            n for n in self.after.notices if n not in known and not (hung and n.kind == PLACES_HANG)
+        ]
+
+
+def _left(results: Results, pool: Pool) -> str:
+    whose = "" if pool.track is None else f"Track {pool.track}: "
+    undecided = count_of(len(pool.members), "undecided paper")
+    if pool.budget is not None:
+        return f"{whose}{sums(results, [pool])}."
+    if pool.places is None:
+        return f"{whose}{len(pool.accepted):,} accepted, and {undecided}."
+    left = pool.places - len(pool.accepted)
+    return f"{whose}{left:,} of {count_of(pool.places, 'place')} left, for {undecided}."
