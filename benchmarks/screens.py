@@ -1,9 +1,11 @@
-"""How much `fit` prints on each real set. Usage: python benchmarks/screens.py DATA_FOLDER"""
+"""How much `fit` prints on each real set."""
 
 import re
 import subprocess
 import sys
 from pathlib import Path
+
+from common import data_file
 
 from reviewcal_stan.support import bundled
 from reviewcal_stan.support.workers import scratch_folder
@@ -21,7 +23,7 @@ def screen(path: Path) -> str:
 
 
 if __name__ == "__main__":
-    data = Path(sys.argv[1])
+    data = data_file("aibs.csv").parent
     sets = [
         path for path in (*data.glob("*.csv"), *data.glob("truth/*.csv")) if "." not in path.stem
     ]
