@@ -62,7 +62,8 @@ class Competition:
         return chosen
 
     @classmethod
-    def of(cls, reviews: Reviews, round: Round) -> Self:
+    def of(cls, reviews: Reviews, round: Round, earlier: Self | None = None) -> Self:
+        """`earlier` is of the same reviews and settings, and lends its costs."""
         settings, papers = round.settings, reviews.papers.copy()
         details = Details.of(settings["details"], papers.index)
         for name, cells in details.known.items():
@@ -82,7 +83,10 @@ class Competition:
         if settings["threshold"] is not None:
             everyone = replace(everyone, least=_least(settings["threshold"], reviews.scale))
         if settings["cost"] is not None:
-            papers["cost"] = _costs(competition, everyone, settings["cost"], columns)
+            if earlier:
+                papers["cost"] = earlier.papers["cost"]
+            else:
+                papers["cost"] = _costs(competition, everyone, settings["cost"], columns)
             pools = _budgeted(
                 competition, replace(everyone, cost=papers["cost"].to_numpy()), columns
             )
@@ -141,8 +145,8 @@ def _decided(
     states = {
         paper: each.state for paper, each in (said | dict.fromkeys(gone, Decision.WITHDRAW)).items()
     }
-    lost = [p for p in sorted(said.keys() - set(papers)) if said[p] is not Decision.WITHDRAW]
-    decided = pd.Series([states.get(paper, "") for paper in papers], papers, dtype=str)
+    lost = [p for p in sorted(said) if p not in papers and said[p] is not Decision.WITHDRAW]
+    decided = pd.Series(states, dtype=str).reindex(papers, fill_value="")
     return decided, [notices.NO_LONGER_LISTED(papers=lost)] if lost else []
 
 

@@ -1,15 +1,12 @@
 """Going down an order, and passing over what no longer fits. A place is a price of one."""
 
-from collections.abc import Iterable
-from itertools import tee
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..support import BoolArray, FloatArray, IntArray
 
 NEVER = 1e290  # a price that nothing pays
+TURNS_AT_ONCE = 32  # of which those are skipped at which nobody fits
 
 
 def exact(money: ArrayLike) -> FloatArray:
@@ -28,16 +25,15 @@ def fund(
 
     `need` is how much must be left for each, where that is more than the price.
     """
-
-    def in_turn(values: FloatArray) -> Iterable[Any]:
-        return values[orders].tolist() if orders.ndim == 1 else map(values.take, orders)
-
-    costs, needs = tee(in_turn(price)) if need is None else (in_turn(price), in_turn(need))
-    funded = []
-    for cost, least in zip(costs, needs, strict=True):
-        funded.append(fits := least <= left)
-        left = left - cost * fits
-    return np.array(funded, bool).reshape(orders.shape), left
+    funded = np.zeros(orders.shape, bool)
+    for start in range(0, len(orders), TURNS_AT_ONCE):
+        papers = orders[start : start + TURNS_AT_ONCE]
+        needs = (price if need is None else need).take(papers)
+        turns = np.flatnonzero((needs <= left).reshape(len(papers), -1).any(axis=1))
+        for turn, cost in zip(turns.tolist(), price.take(papers[turns]), strict=True):
+            funded[start + turn] = fits = needs[turn] <= left
+            left = left - cost * fits
+    return funded, left
 
 
 def times_funded(orders: IntArray, funded: BoolArray, papers: int) -> IntArray:

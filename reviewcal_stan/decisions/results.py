@@ -48,13 +48,14 @@ class Results:
     def __init__(self, fit: Posterior, round: Round, earlier: Self | None = None) -> None:
         """`round` gains a draw if it needs one. `earlier` lends what no decision has changed."""
         self.fit, self.reviews = fit, fit.reviews
-        competition = Competition.of(fit.reviews, round)
         if earlier and earlier.fit is fit and _basis(earlier.round) == _basis(round):
+            competition = Competition.of(fit.reviews, round, earlier.competition)
             self.ranking: Ranking = earlier.ranking
             self.competition: Competition = self.ranking.limit(competition)
             self.round: Round = round
             self._lotteries: tuple[pd.Index, list[Lottery]] = earlier._lotteries
         else:
+            competition = Competition.of(fit.reviews, round)
             self.ranking = Ranking(fit, competition)
             self.competition = self.ranking.limit(competition)
             self.round = sealed(round, self.competition, self.ranking)
