@@ -161,8 +161,8 @@ def home() -> None:
     for old, more in (
         ("vector[n_reviews] score", ", home"),
         ("real confidence_power", ", home_effect"),
-        ("bias ~ normal(0, bias_sd);", " home_effect ~ normal(0, 1);"),
-        ("quality[paper] + bias[reviewer]", " + home_effect * home"),
+        ("own_bias ~ normal(0, bias_sd);", " home_effect ~ normal(0, 1);"),
+        ("centre + bias[reviewer]", " + home_effect * home"),
     ):
         text = re.sub(rf"{re.escape(old)}(?!\w)", old + more, text)
     table = pd.read_csv(data_file("truth/skating.csv"))[["paper", "reviewer", "score", "home"]]

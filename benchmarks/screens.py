@@ -1,11 +1,13 @@
-"""How much `fit` prints on each real set."""
+"""`fit` with its defaults on each real set: how much it prints, and whether it converges."""
 
+import json
 import re
 import subprocess
 import sys
 from pathlib import Path
 
-from common import data_file
+import pandas as pd
+from common import data_file, show
 
 from reviewcal_stan.support import bundled
 from reviewcal_stan.support.workers import scratch_folder
@@ -14,12 +16,13 @@ JARGON = re.compile(r"(?i)posterior|prior|r-hat|draws|chain|sampl|converg|nuts|g
 LOWER_IS_BETTER = ("aibs", "nih")
 
 
-def screen(path: Path) -> str:
+def screen(path: Path) -> tuple[str, dict]:
     flags = ["--accept=25%", *(["--lower-is-better"] if path.stem in LOWER_IS_BETTER else [])]
     with scratch_folder() as folder:
         command = [sys.executable, "-m", "reviewcal_stan", "fit", str(path.resolve()), *flags]
         done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
-    return done.stderr + done.stdout
+        summary = json.loads((folder / "reviewcal-out/summary.json").read_bytes())
+    return done.stderr + done.stdout, summary
 
 
 if __name__ == "__main__":
@@ -27,9 +30,17 @@ if __name__ == "__main__":
     sets = [
         path for path in (*data.glob("*.csv"), *data.glob("truth/*.csv")) if "." not in path.stem
     ]
-    print("| Set | Lines | Characters | Checks | Statistician's words |\n|---|---|---|---|---|")
+    rows = {}
     for path in [bundled("data") / "example.csv", *sorted(sets)]:
-        said = screen(path)
-        print(said, file=sys.stderr)
-        figures = said.count("\n"), len(said), said.count("Check: "), len(JARGON.findall(said))
-        print("|", " | ".join(map(str, (path.stem, *figures))), "|", flush=True)
+        said, summary = screen(path)
+        print(said, file=sys.stderr, flush=True)
+        rows[path.stem] = {
+            "lines": said.count("\n"),
+            "characters": len(said),
+            "checks": said.count("Check: "),
+            "jargon": len(JARGON.findall(said)),
+            **{key: summary[key] for key in ("method", "converged", "sampling_seconds")},
+            "divergences": summary["diagnostics"]["divergences"],
+            **{key: summary["parameters"][key] for key in ("stretch_sd", "leniency_sd")},
+        }
+    show("Screens", pd.DataFrame.from_dict(rows, orient="index"), 2)

@@ -14,21 +14,19 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import psutil
-from cmdstanpy import CmdStanModel, compile_stan_file, write_stan_json
+from cmdstanpy import write_stan_json
 from common import RESULTS, data_file, run_chosen, show
 
 import reviewcal_stan as rc
 from reviewcal_stan.models import MODELS
-from reviewcal_stan.sampling import toolchain
 from reviewcal_stan.sampling.diagnostics import ess_and_rhat
 from reviewcal_stan.sampling.draws import Draws
 from reviewcal_stan.support.workers import cores, scratch_folder
 
 PEERS, CHECKOUT = Path(__file__).parent / "peers", Path(__file__).parents[1]
-LAST_RELEASE = "c4348dc"
-SEEDS = (1, 2, 3)
+LAST_RELEASE = "39f3b51"
+SEEDS = (1, 2)
 NIPS = {"papers": 1420, "reviewers": 1100, "confidence": "none"}
-YES_OR_NO = {"scale": "0:1", "mean": 0.4, "confidence": "none"}
 Timed = tuple[Draws, float]
 
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
@@ -57,10 +55,6 @@ def using(release: str) -> dict[str, str]:
     return os.environ | {"PYTHONPATH": str(source), "PYTHONSAFEPATH": "1"}
 
 
-def prepare() -> None:
-    whole_command("doctor", "--prepare")
-
-
 def written(folder: Path, **conference: object) -> Path:
     path = folder / "reviews.csv"
     rc.simulate(**conference).reviews.to_frame().to_csv(path, index=False)
@@ -78,15 +72,8 @@ def ours(file: Path, model: str, method: str, seed: int) -> Timed:
 def stan_data(file: Path, model: str) -> Path:
     reviews = rc.read_reviews(file)
     bound = MODELS[model].for_confidence(False).bind(reviews.design, reviews.scale, reviews.cells)
-    write_stan_json(str(file.with_suffix(".json")), bound.stan_data())
+    write_stan_json(str(file.with_suffix(".json")), bound.first.stan_data())
     return file.with_suffix(".json")
-
-
-def direct_stan(program: CmdStanModel, file: Path, seed: int) -> Timed:
-    data, began = stan_data(file, "bpb"), time.perf_counter()
-    fit = program.sample(data, seed=seed, parallel_chains=cores(), show_progress=False)
-    draws = {n: v.reshape(4, 1000, *v.shape[1:]) for n, v in fit.stan_variables().items()}
-    return draws, time.perf_counter() - began
 
 
 def nutpie(file: Path, model: str, seed: int) -> Timed:
@@ -107,15 +94,11 @@ def worst_ess(draws: Draws) -> float:
 
 
 def peers() -> None:
-    prepare()
     rows = []
-    os.environ.update(toolchain.require().variables())
     with scratch_folder() as folder:
-        source = shutil.copy(PEERS / "direct_bpb.stan", folder)
-        program = CmdStanModel(exe_file=compile_stan_file(source))
         for seed in SEEDS:
             file = written(folder, **NIPS, seed=seed)
-            runs = {("bpb", "direct Stan"): direct_stan(program, file, seed)}
+            runs = {}
             for model in ("bpb", "within"):
                 runs[model, "nutpie"] = nutpie(file, model, seed)
                 for method in ("gibbs", "nuts"):
@@ -128,7 +111,7 @@ def peers() -> None:
     means = table.groupby(["model", "sampler"]).mean()
     show("Peer means", means, 2)
     rate = means["ess_per_second"].unstack()
-    pairs = ("gibbs", "nutpie"), ("nuts", "nutpie"), ("nuts", "direct Stan")
+    pairs = ("gibbs", "nutpie"), ("nuts", "nutpie")
     show("Peer ratios", pd.DataFrame({f"{a} / {b}": rate[a] / rate[b] for a, b in pairs}), 2)
 
 
@@ -149,18 +132,15 @@ def whole_command(*arguments: object, release: str = "today") -> tuple[float, fl
 
 def commands() -> None:
     """Each group of commands runs in turn on one conference. The figures are medians."""
-    prepare()
     default = "fit --accept 25%"
-    ordinal = f"{default} --model ordinal"
     four = {"reviews_per_paper": 4}
     large = {"papers": 21575, "reviewers": 20518} | four
     groups = [  # the conference, the repeats, and the commands of today and of the last release
-        (NIPS, 9, [default], [default]),
-        (NIPS, 1, [ordinal, "compare"], []),
-        ({"papers": 2500, "reviewers": 2380} | four, 3, [default], []),
-        (large, 1, [default, ordinal], []),
+        (NIPS, 3, [default], [default]),
+        (NIPS, 1, [f"{default} --model ordinal"], []),
+        ({"papers": 2157, "reviewers": 2052} | four, 1, [default], []),
+        (large, 1, [default], []),
         ({"papers": 5, "reviewers": 8400, "reviews_per_paper": 8400}, 1, [default], []),
-        ({"papers": 333, "reviewers": 100} | YES_OR_NO, 3, [default, ordinal], []),
     ]
     rows = []
     for conference, repeats, today, last in groups:

@@ -15,12 +15,11 @@ from reviewcal_stan.decisions.ranks import best_of
 from reviewcal_stan.evaluation import refits
 from reviewcal_stan.fitting.checks import check_biases, piles_differ
 from reviewcal_stan.models.gaussian.within import WITHIN
-from reviewcal_stan.sampling import retries
-from reviewcal_stan.sampling.diagnostics import Standard
 from reviewcal_stan.sampling.retries import Effort
 from reviewcal_stan.support.workers import parallel_map
 
 SEEDS = range(1, 11)
+FRESH_SEEDS = range(101, 111)  # on which nothing was tuned
 BASE = {"papers": 600, "reviewers": 200, "confidence": "none", "continuous": True}
 STRONG = {"topic_sd": 1.0, "outside_share": 0.05}
 CONFERENCES: dict[str, dict[str, Any]] = {
@@ -33,8 +32,19 @@ CONFERENCES: dict[str, dict[str, Any]] = {
     "heavy-loads": STRONG | {"reviewers": 60},
     "many-topics": STRONG | {"papers": 1500, "reviewers": 300, "topics": 100},
     "unbiased": STRONG | {"bias_sd": 0.0},
+    "very-lenient": {"leniency_sd": 1.0, "outside_share": 0.1},
+    "both": {"topic_sd": 0.7, "leniency_sd": 0.7, "outside_share": 0.1},
+    "sealed-lenient": {"leniency_sd": 0.5},
+    "stretched": STRONG | {"stretch_sd": 0.3, "reviewers": 60},
 }
-MODELS = ("within", "hierarchical", "z-score")
+MODELS: dict[str, dict[str, Any]] = {
+    "within": {},
+    "both spreads at 0": {"prior": {"stretch_sd": 0, "leniency_sd": 0}},
+    "hierarchical": {"model": "hierarchical"},
+    "z-score": {"model": "z-score"},
+}
+SHORT = {"chains": 1, "draws": 399}  # too few for a repeat, which saves time
+PANELS, CROSSING, LOAD = 4, 0.1, 10
 WITH_TRUTH = [
     "movies",
     "r2r",
@@ -49,18 +59,21 @@ WITH_TRUTH = [
 
 
 def measure(reviews: rc.Reviews, truth: pd.Series, model: str) -> dict[str, float]:
-    fit = quiet(reviews, model=model, chains=1, draws=399)  # too few for a repeat, which saves time
+    """No score tells a lenient committee from a strong call, so coverage is about the mean."""
+    fit = quiet(reviews, **MODELS[model], **SHORT)
     warnings.simplefilter("ignore", rc.ConvergenceWarning)
+    if fit.is_point:
+        papers = fit.papers().set_index("paper")
+        return {"gain": papers["quality"].corr(truth) - papers["raw_mean"].corr(truth)}
     papers, decision = fit.papers("25%").set_index("paper"), fit.decision("25%")
     truth, places = truth[papers.index], decision["places"]
+    truth += papers["quality"].mean() - truth.mean()
     deserving = best_of(truth.to_numpy(), places)
     return {
         "gain": papers["quality"].corr(truth) - papers["raw_mean"].corr(truth),
         "coverage": truth.between(papers["quality_low"], papers["quality_high"]).mean(),
         "expected_wrong": decision["expected_wrong_decisions"],
-        "wrong": np.abs(best_of(papers["quality"].to_numpy(), places) - deserving).sum(),
-        "expected_raw": decision["expected_wrong_decisions_raw"],
-        "wrong_raw": np.abs(best_of(papers["raw_mean"].to_numpy(), places) - deserving).sum(),
+        "wrong": np.abs(papers["selected"].to_numpy() - deserving).sum(),
         "piles_differ": fit.summary()["piles_differ"],
         "biases_real": fit.summary()["bias_check"]["improves_prediction"],
     }
@@ -78,44 +91,34 @@ def conferences() -> None:
         name, model, seed = task
         simulation = rc.simulate(**BASE | CONFERENCES[name], seed=seed)
         reviews, truth = simulation.reviews, simulation.truth.set_index("paper")["quality"]
-        if model == "z-score":  # which has no intervals
-            return {"gain": gain(reviews, truth, model)}
         return measure(reviews, truth, model)
 
-    tasks = list(itertools.product(CONFERENCES, MODELS, SEEDS))
+    tasks = list(itertools.product(CONFERENCES, MODELS, FRESH_SEEDS))
     show("Topics", tabulate(one, tasks), 4)
 
 
-def gain(reviews: rc.Reviews, truth: pd.Series, model: str) -> float:
-    """Over raw means, in correlation with the truth."""
-    papers = quiet(reviews, model=model, chains=1, draws=399).papers().set_index("paper")
-    return papers["quality"].corr(truth) - papers["raw_mean"].corr(truth)
+def deal(name: str, seed: int) -> tuple[rc.Reviews, pd.Series]:
+    """Real raters sit in panels by their real leniency, roughly. Papers go to panels at random."""
+    rng, table = np.random.default_rng(seed), pd.read_csv(data_file(f"truth/{name}.csv"))
+    table = table.drop_duplicates(["paper", "reviewer"])
+    papers, by_paper = table["paper"].unique(), table.groupby("paper")["score"]
+    lead = (table["score"] - by_paper.transform("mean")).groupby(table["reviewer"]).mean()
+    lead = lead[table["reviewer"].value_counts() > 0.4 * len(papers)]
+    lead = lead.sample(min(len(lead), 3 * len(papers) // LOAD), random_state=rng)
+    seat = pd.qcut(lead / lead.std() + rng.normal(0, 0.5, len(lead)), PANELS, labels=False)
+    home = pd.Series(rng.permutation(len(papers)) % PANELS, papers)
+    offered = table[table["reviewer"].isin(seat.index)].sample(frac=1, random_state=rng)
+    is_own = offered["reviewer"].map(seat) == offered["paper"].map(home)
+    visitors = pd.Series(rng.binomial(3, CROSSING * (1 - 1 / PANELS), len(papers)), papers)
+    wanted = offered["paper"].map(visitors).mask(is_own, 3 - offered["paper"].map(visitors))
+    kept = offered[offered.groupby([offered["paper"], is_own]).cumcount() < wanted]
+    truth = table.drop(kept.index).groupby("paper")["score"].mean()
+    return rc.read_reviews(kept[["paper", "reviewer", "score"]]), truth.rename(str)
 
 
-def advice(reviews: rc.Reviews, truth: pd.Series) -> dict[str, float]:
-    """A short `compare`. Where piles differ, the models at risk are left out: they cannot win."""
-    warnings.simplefilter("ignore", UserWarning)
-    retries.FOR_REFITS = Standard(0, np.inf, np.inf, 1)  # so short a run counts as converged
-    safe = "within,uncalibrated,jensen" if piles_differ(reviews.design) else None
-    table = rc.compare(reviews, models=safe, folds=5, chains=1, draws=99, progress=False)
-    model = table.attrs["recommended"]
-    shares = {name: model == name for name in ("within", "ordinal")}
-    return {
-        "gain": gain(reviews, truth, model),
-        "z-score": gain(reviews, truth, "z-score"),
-    } | shares
-
-
-def recommended() -> None:
-    """With scores rounded to 1-10."""
-
-    def one(task: tuple[str, str, int]) -> dict[str, float]:
-        simulation = rc.simulate(
-            **BASE | CONFERENCES[task[0]] | {"continuous": False}, seed=task[2]
-        )
-        return advice(simulation.reviews, simulation.truth.set_index("paper")["quality"])
-
-    show("Recommended", tabulate(one, list(itertools.product(CONFERENCES, [""], SEEDS))), 4)
+def dealt() -> None:
+    tasks = list(itertools.product(("agh_tv", "jester"), MODELS, FRESH_SEEDS))
+    show("Dealt", tabulate(lambda task: measure(*deal(task[0], task[2]), task[1]), tasks), 4)
 
 
 def keep_three(table: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
@@ -140,7 +143,7 @@ def thin(name: str, seed: int) -> tuple[rc.Reviews, pd.Series]:
 
 def thinned() -> None:
     tasks = list(itertools.product(WITH_TRUTH, MODELS, SEEDS[:5]))
-    table = tabulate(lambda task: {"gain": gain(*thin(task[0], task[2]), task[1])}, tasks)
+    table = tabulate(lambda task: measure(*thin(task[0], task[2]), task[1]), tasks)
     show("Thinned real sets", table["gain"].unstack(sort=False), 4)
 
 
@@ -162,7 +165,7 @@ def real_checks() -> None:
 def loo() -> None:
     """ArviZ's LOO on `predictive()`, against a refit without each review."""
     reviews = rc.example()
-    rows, design = np.arange(0, reviews.n_reviews, 3), reviews.design
+    rows, design = np.arange(0, reviews.n_reviews, 9), reviews.design
     elpd = az.loo(quiet(reviews).predictive(), pointwise=True).elpd_i.to_numpy()[rows]
     where = (design, reviews.scale, reviews.cells, Effort(2, 1000, is_refit=True))
     tasks = [
@@ -174,4 +177,4 @@ def loo() -> None:
 
 
 if __name__ == "__main__":
-    run_chosen(conferences, recommended, thinned, real_checks, loo)
+    run_chosen(conferences, dealt, thinned, real_checks, loo)

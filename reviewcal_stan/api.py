@@ -19,7 +19,7 @@ from .evaluation.predictive import predictive_tree, replicates_tree
 from .fitting.fit import posterior_of, require_rankable
 from .fitting.history import History
 from .fitting.outside import posterior_from
-from .models import DEFAULT, MODELS, model_named
+from .models import DEFAULT, model_named
 from .models.base import PriorNumbers
 from .models.plain import plain_program
 from .outputs import runs
@@ -303,7 +303,7 @@ def fit(
     effort = Effort(chains, draws, progress)
     declared = model_named(model)
     posterior = posterior_of(reviews, declared, method, seed, prior or {}, effort)
-    model = declared.name if declared.name in MODELS else as_path(model)
+    model = as_path(model) if declared.is_own else declared.name
     given = {"model": model, "method": method, "seed": seed, "draws": draws, "chains": chains}
     usual = inspect.signature(fit).parameters
     given = {name: value for name, value in given.items() if value != usual[name].default}

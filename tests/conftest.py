@@ -18,7 +18,7 @@ def compiled():
 
 @pytest.fixture(scope="session")
 def example_fit():
-    programs.compile_all([programs.source_of(name) for name in ("hierarchical", "bpb")])  # together
+    programs.compile_all([programs.source_of(name) for name in ("within", "bpb")])  # together
     return rc.fit(rc.example())
 
 

@@ -55,7 +55,10 @@ def test_sampling_knows_no_family():
 
 def test_the_plain_programs_share_a_data_block_and_state_their_models():
     texts = {path.stem: path.read_text("utf-8") for path in bundled("stan").glob("*.stan")}
-    assert len({re.search(r"^data \{.*?^\}", t, re.M | re.S)[0] for t in texts.values()}) == 1
+    blocks = (re.search(r"^data \{.*?^\}", text, re.M | re.S)[0] for text in texts.values())
+    assert len({re.sub(r".*n_panels.*\n", "", block) for block in blocks}) == 1
     del texts["ordinal"]  # a mixture of cells, for which Stan has no distribution
     for name, text in texts.items():
-        assert "score ~ normal(" in text and len(text.splitlines()) <= 45, name
+        assert "score ~ normal(" in text and len(text.splitlines()) <= (
+            65 if name == "within" else 45
+        ), name

@@ -35,6 +35,7 @@ def test_tutors_take_out_the_generosity_that_all_peers_share():
     assert abs((found["marks"] - truth).mean()) < 0.3
 
 
+@pytest.mark.slow
 def test_more_reviews_bring_fewer_wrong_decisions(example_fit):
     wrong = run_recipe("docs/recipes.md", "## How many", fit=example_fit)["wrong"]
     assert wrong[2] > wrong[3] > wrong[5] > 0

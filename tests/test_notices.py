@@ -149,10 +149,10 @@ def test_a_stray_score_is_a_warning_at_every_step_and_its_advice_mends_it(tmp_pa
     def warning(step, *arguments, **keywords):
         with pytest.warns(UserWarning, match='66, given to "P003".*missing="66"') as caught:
             result = step(*arguments, **keywords)
-        assert {each.filename for each in caught} == {__file__}
+        assert {each.filename for each in caught if each.category is UserWarning} == {__file__}
         return result
 
-    fit = warning(rc.fit, warning(rc.read_reviews, table), method="gibbs")
+    fit = warning(rc.fit, warning(rc.read_reviews, table), method="gibbs", model="uncalibrated")
     warning(fit.papers, 30)
     warning(fit.export, tmp_path, 30)
     assert "66" in warning(rc.load, tmp_path / "fit.nc").summary()["warnings"][0]

@@ -37,9 +37,19 @@ def within():
     factor = pm.math.exp(log_factor)
     jacobian = log_factor - pm.math.log(shape) / 2
     pm.Potential("factors", (pm.logp(pm.Gamma.dist(shape, shape), factor) + jacobian).sum())
-    precision = base_precision * factor[reviewer]
-    pm.Normal("score", quality[paper] + bias[reviewer], tau=precision, observed=data["score"])
-    return "quality", "bias_sd", "base_precision", "reviewer_similarity"
+    panel = np.array(data["panel"]) - 1
+    members = np.eye(data["n_panels"])[panel]
+    stretch_sd, leniency_sd = pm.HalfNormal("stretch_sd", 0.2), pm.HalfNormal("leniency_sd", 0.25)
+    z = pm.Normal("stretch_z", 0, 1, shape=data["n_reviewers"])
+    log_stretch = pm.math.tanh(stretch_sd * (z - (z @ (members / members.sum(axis=0)))[panel]))
+    z = pm.Normal("leniency_z", 0, 1, shape=data["n_panels"])
+    leniency, stretch = leniency_sd * (z - z @ members.mean(axis=0)), pm.math.exp(log_stretch)
+    pm.Potential("flat", log_stretch @ np.bincount(reviewer, 1 / np.bincount(paper)[paper]))
+    mean = (bias + stretch * leniency[panel])[reviewer] + stretch[reviewer] * quality[paper]
+    precision = (base_precision * factor / stretch**2)[reviewer]
+    pm.Normal("score", mean, tau=precision, observed=data["score"])
+    spreads = "bias_sd", "stretch_sd", "leniency_sd"
+    return "quality", *spreads, "base_precision", "reviewer_similarity"
 
 
 began = time.perf_counter()

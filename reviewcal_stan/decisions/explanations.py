@@ -21,6 +21,11 @@ def mean_bias(fit: Posterior) -> FloatArray:
     return mean_of(fit.draws, "bias", fit.reviews.n_reviewers)
 
 
+def _mean_stretch(fit: Posterior) -> FloatArray:
+    """The harmonic mean, since scores are divided by it."""
+    return 1 / np.mean([(1 / chain).mean(axis=0, dtype=float) for chain in fit.draws["stretch"]], 0)
+
+
 def bias_histogram(fit: Posterior) -> tuple[IntArray, FloatArray]:
     """Counts of reviewers, and the edges of their bins."""
     bias = mean_bias(fit)
@@ -28,17 +33,19 @@ def bias_histogram(fit: Posterior) -> tuple[IntArray, FloatArray]:
     return np.histogram(bias, bins=15, range=(-reach, reach))
 
 
-def parts(fit: Posterior) -> pd.DataFrame:
+def parts(fit: Posterior, on_scale: bool = True) -> pd.DataFrame:
     """By paper: the raw mean, three moves, and the quality to which they add up.
 
     `bias` takes the reviewers' biases out of the plain mean. `weighting` goes from there to the
-    mean weighted by precision. `shrinkage` is the rest: the pull towards the average paper.
+    weighted mean, with stretches undone. `shrinkage` is the rest: the pull towards the average
+    paper, and back onto the scale.
     """
     design, estimates = fit.reviews.design, fit.estimates
     raw_mean = design.paper_mean(design.score)
     bias = -shared_by_twins(design.paper_mean(mean_bias(fit)[design.reviewer]), fit.twins)
     weighted = shared_by_twins(estimates.weighted_mean, fit.twins)
     quality = shared_by_twins(estimates.quality, fit.twins)
+    quality = fit.on_scale(quality) if on_scale else quality
     columns = {
         "raw_mean": raw_mean,
         "bias": bias + 0.0,  # no negative zero
@@ -60,6 +67,10 @@ def review_table(fit: Posterior) -> pd.DataFrame:
     table["bias"] = mean_bias(fit)[fit.reviews.design.reviewer]
     table["calibrated_score"] = table["score"] - table["bias"]
     table["weight"] = fit.estimates.weight
+    if "stretch" in fit.draws:
+        table["stretch"] = _mean_stretch(fit)[fit.reviews.design.reviewer]
+        centre = table["score"].mean()
+        table["calibrated_score"] = centre + (table["calibrated_score"] - centre) / table["stretch"]
     if fit.estimates.outlier_probability is not None:
         table["outlier_probability"] = fit.estimates.outlier_probability
     return with_failure(table, fit)
@@ -86,7 +97,12 @@ def reviewer_table(fit: Posterior) -> pd.DataFrame:
     }
     if len(fit.reviews.history):
         table["n_earlier_reviews"] = fit.reviews.earlier_load
-    return with_failure(pd.DataFrame(table).assign(flags=reviewer_flags(design)), fit)
+    table["flags"] = reviewer_flags(design)
+    if "stretch" in fit.draws:
+        table["stretch"] = _mean_stretch(fit)
+    if fit.estimates.panel is not None:
+        table["panel"] = fit.estimates.panel + 1
+    return with_failure(pd.DataFrame(table), fit)
 
 
 def _difference_from_co_reviewers(fit: Posterior) -> tuple[FloatArray, FloatArray]:

@@ -40,29 +40,11 @@ SCORE_AS_PLACES = Kind(
     "To accept all that are better than that score, use {--threshold:{score}}.",
 )
 
-_LOOK_ALIKE = (
-    "Some reviewers' papers score clearly better than others', and the reviews cannot tell strong "
-    "topics from lenient panels."
-)
-PILES = Kind("piles", DETAIL, _LOOK_ALIKE)
-LITTLE_HANGS = Kind(
-    "little hangs",
-    DETAIL,
-    _LOOK_ALIKE + " Almost no place hangs on which it is: about {changed:,} of {places:#place}.",
-)
-PLACES_HANG = Kind(
-    "places hang",
-    CHECK,
-    _LOOK_ALIKE
-    + " {other}, about {changed:,} of {places:#place} should go to other papers, or more.",
-    "{remedy}",
-)
-SOME_HANG = Kind("some hang", CHECK, _LOOK_ALIKE + " Some places hang on which it is.")
 PANELS_COMPETE = Kind(
     "panels compete",
     CHECK,
-    "Papers of {count:,} panels that share no reviewer compete here, and a generous panel looks "
-    "like a strong one.",
+    "{count:,} panels share too few reviews to tell a lenient one from a strong one, and some "
+    "places hang on that.",
     "{remedy}",
     is_general=True,
 )

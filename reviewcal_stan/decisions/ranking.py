@@ -15,7 +15,6 @@ from .competition import Competition
 from .explanations import INTERVAL, parts
 from .lottery import FundingLine
 from .orders import merit_of
-from .piles import both_readings
 from .pools import Pool
 from .standing import merit_draws, standing
 from .verdict import without_bias
@@ -26,7 +25,7 @@ class Ranking:
 
     def __init__(self, fit: Posterior, competition: Competition) -> None:
         self.fit, self._settings = fit, competition.settings
-        split = fit.reviews.scale.sign * parts(fit)
+        split = fit.reviews.scale.sign * parts(fit, on_scale=False)
         self.quality, self.raw_mean = split["quality"].to_numpy(), split["raw_mean"].to_numpy()
         # A threshold is on the scale of the scores. Within a draw, both orders are the same.
         has_threshold = self._settings["threshold"] is not None
@@ -41,7 +40,8 @@ class Ranking:
             return pool
         if not len(order := self.by_rank(pool.field[~np.isnan(pool.cost[pool.field])])):
             return pool
-        cut = self.quality[order[max(pool.reach(order) - 1, 0)]]
+        last = order[max(pool.reach(order) - 1, 0)]
+        cut = self.fit.reviews.scale.sign * self.standing["quality"].iloc[last]
         weak = np.zeros(len(pool.fixed), bool)
         weak[order] = self._at_best[order] < cut
         return replace(pool, weak=weak, median_cost=float(np.median(pool.cost[order])))
@@ -72,10 +72,6 @@ class Ranking:
     @cached_property
     def orders(self) -> list[Orders]:
         return [Orders(pool, merit_draws(self.fit, self.basis, pool.field)) for pool in self.pools]
-
-    @cached_property
-    def readings(self) -> list[tuple[Orders, Orders]]:
-        return both_readings(self.fit, self.pools)
 
     def passing(self, pool: Pool, papers: IntArray) -> IntArray:
         """Those of these papers whose estimate meets the threshold."""

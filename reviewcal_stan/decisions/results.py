@@ -7,21 +7,19 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ..fitting.notices import MISLED
 from ..posterior import Posterior
 from ..readers.notices import STILL_COMPETING
 from ..reviews.decision import Decision
-from ..support import BoolArray, Edge, FloatArray, Notice, Text, listing
+from ..support import BoolArray, Edge, FloatArray, Notice, listing
 from ..support.notices import sentences
 from . import notices, panels, ranks
 from .chances import expected_wrong
-from .competition import Competition
+from .competition import DISCUSS, Competition
 from .explanations import with_failure
 from .flags import LEFTOVER, TIED
 from .funding import total
 from .lottery import Lottery
 from .orders import changes
-from .piles import Hanging, hanging
 from .pools import Pool
 from .ranking import Ranking
 from .round import Round
@@ -191,20 +189,15 @@ class Results:
         spent = total(cost.to_numpy()[listed[self.selected[listed]]])
         return {"amount": amount, "spent": spent, "left": total([amount, -spent])}
 
-    @cached_property
-    def hanging(self) -> Hanging | None:
-        readings = self.ranking.readings
-        return hanging(self.fit, self.competition.pools, readings) if readings else None
-
     @property
     def notices(self) -> list[Notice]:
-        """The fit's and the cut's, less those that the cut has settled or put more exactly."""
+        """The fit's and the cut's, less those that the cut has settled."""
         return [each for each in (*self.fit.notices, *self._of_the_cut) if self._holds(each)]
 
     def _holds(self, notice: Notice) -> bool:
-        if notice.kind == STILL_COMPETING:
-            return (self.competition.decided.reindex(notice.facts["papers"]) == "").any()
-        return not (notice.kind == MISLED and self.hanging)
+        if notice.kind != STILL_COMPETING:
+            return True
+        return (self.competition.decided.reindex(notice.facts["papers"]) == "").any()
 
     @cached_property
     def _of_the_cut(self) -> list[Notice]:
@@ -227,19 +220,12 @@ class Results:
         return noticed + beyond_the_scale(self.fit, self.ranking.standing)
 
     def _of_panels(self) -> list[Notice]:
-        pools, hanging = self.competition.pools, self.hanging
-        if not pools:
-            return [notices.PILES()] if self.fit.provenance.piles_differ else []
-        count, matters = panels.competing(self.reviews, pools), hanging and hanging.matters
-        remedy = (
-            panels.remedy(self.reviews, self.competition.papers, pools)
-            if count or matters
-            else Text()
-        )
-        noticed = [hanging.notice(remedy)] if hanging else []
-        if count and not matters:
-            noticed.append(notices.PANELS_COMPETE(count=count, remedy=remedy))
-        return noticed
+        competition, (low, high) = self.competition, DISCUSS
+        in_doubt = np.isnan(competition.fixed) & ~(self.p_accept < low) & ~(self.p_accept > high)
+        if not (count := panels.competing(self.reviews, competition.pools, in_doubt)):
+            return []
+        remedy = panels.remedy(self.reviews, competition.papers, competition.pools)
+        return [notices.PANELS_COMPETE(count=count, remedy=remedy)]
 
     def meaning(self, chance: str = "p_accept") -> str:
         """Of the column that goes by this name."""
@@ -270,9 +256,7 @@ class Results:
             "groups": groups if self.has_probabilities else None,
             "expected_wrong_decisions": stakes and stakes.wrong,
             "expected_wrong_decisions_raw": stakes and stakes.wrong_raw,
-            **dict(
-                zip(("verdict", "verdict_text"), verdict(fit, stakes, self.hanging), strict=True)
-            ),
+            **dict(zip(("verdict", "verdict_text"), verdict(fit, stakes), strict=True)),
             "places_changed_by_bias": stakes and stakes.changed_by_bias,
             "places_changed_from_raw_mean": stakes and stakes.changed_from_raw,
             "lottery": self.round.draw,

@@ -12,13 +12,9 @@ from .flags import flag_text
 from .orders import merit_of
 
 
-def merit_draws(
-    fit: Posterior, name: str, papers: IntArray | None = None, most: int | None = None
-) -> FloatArray:
-    """(draw, paper), higher better; a copy only where one is needed. `most` thins the draws."""
+def merit_draws(fit: Posterior, name: str, papers: IntArray | None = None) -> FloatArray:
+    """(draw, paper), higher better; a copy only where one is needed."""
     draws = pooled(fit.draws[name])
-    if most:
-        draws = draws[:: -(-len(draws) // most)]
     if papers is not None and len(papers) < fit.reviews.n_papers:
         draws = draws.take(papers, axis=1)
     return -draws if fit.reviews.scale.lower_is_better else draws
@@ -42,8 +38,8 @@ def standing(fit: Posterior) -> pd.DataFrame:
         "raw_rank": ranks.rank_of(fit.reviews.scale.sign * split["raw_mean"].to_numpy()),
         "quality": split["quality"],
         "quality_sd": sd,
-        "quality_low": low,
-        "quality_high": high,
+        "quality_low": fit.on_scale(low),
+        "quality_high": fit.on_scale(high),
         "rank": ranks.rank_of(merit_of(fit)),
         "rank_low": np.round(rank_low),
         "rank_high": np.round(rank_high),

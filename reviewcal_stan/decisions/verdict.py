@@ -7,7 +7,6 @@ from typing import Any
 from ..posterior import Posterior
 from ..support import FloatArray
 from .explanations import parts
-from .piles import Hanging
 
 # Raw means do as well if they are expected to misplace under this many more papers, and under this
 # share of them, which matters only for a handful.
@@ -35,7 +34,7 @@ def without_bias(fit: Posterior) -> FloatArray:
     Only the share of that move that survived shrinkage is undone. A move that all papers share, as
     when everybody reviews everything, changes no order; but a history can show that it is real.
     """
-    split = fit.reviews.scale.sign * parts(fit)
+    split = fit.reviews.scale.sign * parts(fit, on_scale=False)
     move = split["bias"] - split["bias"].mean() * fit.reviews.history.empty
     return (split["quality"] - fit.bound.share_kept(fit.draws) * move).to_numpy()
 
@@ -45,7 +44,7 @@ def is_misled(fit: Posterior) -> bool:
     return bool(fit.provenance.piles_differ and fit.model.assumes_random_assignment)
 
 
-def verdict(fit: Posterior, stakes: Stakes | None, hanging: Hanging | None) -> tuple[str, str]:
+def verdict(fit: Posterior, stakes: Stakes | None) -> tuple[str, str]:
     """One of the documented values, and what it means for the chair."""
     check = fit.provenance.bias_check
     if check is None:
@@ -55,15 +54,10 @@ def verdict(fit: Posterior, stakes: Stakes | None, hanging: Hanging | None) -> t
     else:
         label = "no clear gain"
         finding = "These reviews do not clearly show that some reviewers are harsher than others."
-    if is_misled(fit) and (not hanging or hanging.matters):
+    if is_misled(fit):
         return label, (
             f"{finding} Some were given stronger papers than others, which this model can mistake "
             "for bias, so it may do worse than raw means."
-        )
-    if hanging and hanging.matters:
-        return label, (
-            f"{finding} The reviews cannot show whether a whole panel is lenient, so that has not "
-            "been corrected."
         )
     if stakes is None:
         return label, finding

@@ -10,11 +10,7 @@ from ..sampling.retries import Effort
 from ..support import Edge, FloatArray
 from ..support.workers import parallel_map
 from .entries import Entry
-from .standings import Standing
-
-# In log probability a review. With enough reviews any gain passes two standard errors, but a model
-# that makes each score under 1% more likely is not clearly better.
-LEAST_GAIN = 0.01
+from .standings import LEAST_GAIN, Standing
 
 
 def recommend(reviews: Reviews, results: list[Standing], at_risk: list[bool]) -> tuple[Entry, str]:

@@ -72,7 +72,7 @@ def entries_of(reviews: Reviews, models: Models) -> tuple[list[Entry], list[Noti
                 f'Two models are called "{entry.label}". Give models={{label: model}}.'
             )
         unused = entry.model.check_covariates(reviews.source.covariates)
-        notes += [] if entry.model.name in MODELS else unused
+        notes += unused if entry.model.is_own else []
         try:
             prepare(entry.model, entry.method)
         except ToolchainError as error:
@@ -80,7 +80,7 @@ def entries_of(reviews: Reviews, models: Models) -> tuple[list[Entry], list[Noti
                 raise
             notes.append(notices.NEEDS_CMDSTAN(label=entry.label, cause=str(error)))
             del entries[entry.label, entry.method]
-    if reviews.source.covariates and any(e.model.name in MODELS for e in entries.values()):
+    if reviews.source.covariates and not all(e.model.is_own for e in entries.values()):
         notes.append(notices.NO_COVARIATES())
     if not entries:
         raise stop("{--models} names no model. Leave it out to compare them all.")

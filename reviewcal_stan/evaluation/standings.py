@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..models.gaussian.hierarchical import HIERARCHICAL
+from ..models.base import Model
+from ..sampling.parameters import BIAS_SD
 from ..support import FloatArray
 from .entries import Entry
 from .refits import Scored
@@ -15,6 +16,9 @@ from .scores import measures, paired_gain
 
 # In the order of preference: a row is compared by the first that both it and the best model have.
 MEASURES = {"mass": "npll_mass", "density": "npll", "squared error": "rmse"}
+# In log probability a review. With enough reviews any gain passes two standard errors, but a model
+# that makes each score under 1% more likely is not clearly better.
+LEAST_GAIN = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +95,7 @@ def conclusion(results: list[Standing], table: pd.DataFrame, yardstick: Standing
     closer = rest["difference"] < -margin  # by another measure than the leader's own
     tied = (rest["difference"] <= margin) & ~closer
     same_measure = rest["compared_by"] == table["compared_by"].iloc[0]
-    gain, error, _ = leader.gain_over(yardstick)
+    gain, error, by = leader.gain_over(yardstick)
     if rest.empty:
         text = f"Only {best} was scored."
     elif (tied & same_measure).any():
@@ -103,9 +107,14 @@ def conclusion(results: list[Standing], table: pd.DataFrame, yardstick: Standing
         text = text if rest.empty else f"Of the models asked for, {text}"
         text += " But uncalibrated, the yardstick that removes no bias, scored better still."
     if leader is not yardstick:
-        verb = "beats" if gain > 2 * error else "does not beat"
+        verb, amount = (
+            "beats" if gain > 2 * error else "does not beat",
+            "more than two standard errors",
+        )
+        if by != "squared error" and 2 * error < gain < LEAST_GAIN:
+            verb, amount = "does not beat", "enough to matter"
         text += (
-            f" {best} {verb} uncalibrated by more than two standard errors "
+            f" {best} {verb} uncalibrated by {amount} "
             f"(gain {gain:+.2g} a review, standard error {error:.2g})."
         )
     elif same_measure.any() and not closer.any():
@@ -121,11 +130,18 @@ def conclusion(results: list[Standing], table: pd.DataFrame, yardstick: Standing
 def of_biases_alone(results: list[Standing], yardstick: Standing) -> str:
     """Other models can win by their noise or thresholds. This pair differs in the biases alone."""
     for result in [] if results[0] is yardstick else results[1:]:
-        if result.entry.label == result.entry.model.name == HIERARCHICAL.name:
+        if not result.entry.is_point and _adds_only_biases(
+            result.entry.model, yardstick.entry.model
+        ):
             gain, error, _ = result.gain_over(yardstick)
             finding = "helps" if gain > 2 * error else "shows no clear gain"
             return (
-                f" Removing biases, on its own, {finding} (hierarchical against uncalibrated: "
-                f"{gain:+.2g}, standard error {error:.2g})."
+                f" Removing biases, on its own, {finding} ({result.entry.label} against "
+                f"uncalibrated: {gain:+.2g}, standard error {error:.2g})."
             )
     return ""
+
+
+def _adds_only_biases(model: Model, other: Model) -> bool:
+    others = {name: prior for name, prior in model.priors.items() if name != BIAS_SD.name}
+    return model.removes_bias and model.binds_to is other.binds_to and others == other.priors

@@ -67,7 +67,7 @@ def of_design(reviews: Reviews) -> list[Notice]:
         found.append(notices.ONE_REVIEWER())
     elif design.n_reviewers == len(design):
         found.append(notices.ONE_PAPER_EACH())
-    _, sizes = np.unique(design.panels[0][: reviews.n_papers], return_counts=True)
+    _, sizes = np.unique(design.components[0][: reviews.n_papers], return_counts=True)
     if len(sizes) > 1:
         found.append(notices.PANELS(count=len(sizes), largest=int(sizes.max())))
     flags = Counter(filter(None, reviewer_flags(reviews.design).tolist()))

@@ -5,12 +5,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..models import MODELS
 from ..models.base import POINT_METHODS, BoundModel, Model, PriorNumbers
 from ..models.gaussian.declaration import GaussianModel
 from ..models.gaussian.rounds import BoundRounds
-from ..models.gaussian.within import WITHIN
 from ..posterior import Posterior, Provenance
+from ..reviews.scale import OPEN
 from ..reviews.table import Reviews
 from ..sampling import toolchain
 from ..sampling.draws import shape_of
@@ -40,7 +39,7 @@ def posterior_of(
 def _bound(model: Model, reviews: Reviews) -> BoundModel:
     if reviews.history.empty:
         return model.bind(reviews.design, reviews.scale, reviews.cells)
-    if not isinstance(model, GaussianModel) or model.name != WITHIN.name:
+    if not isinstance(model, GaussianModel) or not model.takes_history:
         raise stop(
             "The model {name!q} cannot take a history, since it could mistake a stronger round for "
             "more generous reviewers. Use {--model:within}, or leave {--history} out.",
@@ -66,7 +65,7 @@ def checked(
     if method in ("nuts", "map"):
         used["cmdstan"] = toolchain.require().release
     program = b""
-    if method == "nuts" and model.name not in MODELS:
+    if method == "nuts" and model.is_own:
         program = model.program_for(method).read_bytes()
         used[model.name] = hashlib.sha256(program).hexdigest()
     provenance = Provenance(
@@ -83,9 +82,8 @@ def checked(
         notices=[*noticed, *bound.remarks(run.draws)],
         versions=used,
         program=program.decode(errors="replace"),
+        ends=reviews.scale.known_ends(reviews.joint_design.score) if model.stays_on_scale else OPEN,
     )
-    if isinstance(bound, BoundRounds):
-        bound = model.bind(reviews.design, reviews.scale, reviews.cells)
     return Posterior(reviews, run.draws, run.sampler_stats, bound.estimates(run.draws), provenance)
 
 

@@ -42,8 +42,8 @@ def stan_data(reviews: Reviews) -> dict[str, Any]:
     -------
     dict
         The rows are those of ``reviews.to_frame()``. Papers and reviewers are numbered from 1, with
-        their ids sorted as text. `score` is on ten points, and higher is better. Any covariates
-        are there too, under their own names.
+        their ids sorted as text. `score` is on ten points, and higher is better. `panel` has
+        each reviewer's, of `n_panels`. Any covariates are there too, under their own names.
 
     Examples
     --------
@@ -53,7 +53,7 @@ def stan_data(reviews: Reviews) -> dict[str, Any]:
     """
     design = require_rankable(reviews).design
     ten_points = ten_point(design.score, reviews.scale).to_model(design.score)
-    return copy.deepcopy(plain_data(design.with_scores(ten_points)))
+    return copy.deepcopy(design.panel_data | plain_data(design.with_scores(ten_points)))
 
 
 def stan_model(path: str | os.PathLike[str]) -> CmdStanModel:

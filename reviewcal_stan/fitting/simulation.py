@@ -90,7 +90,8 @@ def simulate(
     random_share, careless_share : float
         The shares of reviews, and of reviewers, whose scores are uniform on the scale.
     stretch_sd : float
-        Reviewers stretch differences in quality by a factor whose log has this spread.
+        Each reviewer stretches quality, leniency and noise by a factor whose log has this spread.
+        `reviewer_truth` then has their `stretch`.
     topic_sd, leniency_sd : float
         How much topics differ in quality, and in their reviewers' bias.
     topics : int
@@ -150,13 +151,13 @@ def simulate(
 
     quality = rng.normal(mean, paper_sd, papers) + by_topic(topic_sd, papers)
     bias = rng.normal(0, bias_sd, reviewers)
-    if leniency_sd:
-        bias += by_topic(leniency_sd, reviewers)
+    leniency = by_topic(leniency_sd, reviewers) if leniency_sd else 0
     stretch = rng.lognormal(0, stretch_sd, reviewers)
+    bias += stretch * leniency
     sureness = rng.choice(np.arange(1.0, 6.0), len(paper), p=CONFIDENCE_SHARES)
     variance = 1.0 if confidence == "none" else 1 / sureness / np.mean(1 / sureness)
     score = mean + stretch[reviewer] * (quality[paper] - mean) + bias[reviewer]
-    score += noise_sd * np.sqrt(variance) * rng.standard_normal(len(paper))
+    score += stretch[reviewer] * noise_sd * np.sqrt(variance) * rng.standard_normal(len(paper))
     careless = rng.random(reviewers) < careless_share
     unrelated = careless[reviewer] | (rng.random(len(paper)) < random_share)
     if continuous:
@@ -173,10 +174,11 @@ def simulate(
     if confidence != "none":
         table["confidence"] = rng.permutation(sureness) if confidence == "shuffled" else sureness
     scale_used = Scale(low, high, origin="assumed" if continuous else "declared")
+    planted = {"stretch": stretch} if stretch_sd else {}
     return Simulation(
         Reviews(table, scale_used, details, Source(format="a simulation")),
         pd.DataFrame({"paper": paper_ids, "quality": quality}),
-        pd.DataFrame({"reviewer": reviewer_ids, "bias": bias}),
+        pd.DataFrame({"reviewer": reviewer_ids, "bias": bias} | planted),
     )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -17,7 +18,7 @@ from ..sampling.parameters import COMMON, QUALITY, Parameter, Transform, Units
 from ..sampling.priors import Prior
 from ..sampling.programs import source_of
 from ..sampling.target import Chain
-from ..support import FloatArray, InputError, Notice, stop
+from ..support import FloatArray, InputError, IntArray, Notice, stop
 from . import notices
 
 POINT_METHODS = ("map", "closed-form")
@@ -41,12 +42,16 @@ class Model:
     plain: str = ""  # and of its plain one
     map_program: str = ""  # if the optimiser needs another
     optional: tuple[str, ...] = ()  # parameters that the program can do without, by a data switch
+    removable: tuple[str, ...] = ()  # spreads that a user may set to 0
     cost: int = 1  # of sampling, relative to a Gaussian model
     ranked_by: str = QUALITY.name
     needs_confidence: bool = False
     removes_bias: bool = True
     assumes_random_assignment: bool = True  # whether it takes a strong pile for a generous reviewer
-    stretches: bool = False  # whether the move called weighting evens out reviewers' spreads
+    stretches: bool = False  # whether the move called weighting only evens out reviewers' spreads
+    takes_history: bool = False
+    stays_on_scale: bool = False  # whether its qualities are shown cut off at the scale's ends
+    is_own: bool = False  # a user's: it may read covariates, and know its reviewers apart
     reading: Callable[[Draws], Notice] | None = None  # what the fitted parameters mean
 
     def bind(self, design: Design, scale: Scale, cells: Cells) -> BoundModel:
@@ -95,7 +100,8 @@ class Model:
         ]
 
     def with_priors(self, given: PriorNumbers) -> Self:
-        """The model with the user's numbers. `NAME_range` moves the ends of a bounded prior."""
+        """The model with the user's numbers. `NAME_range` moves the ends of a bounded prior, and a
+        lone 0 takes out a removable spread."""
         if not isinstance(given, Mapping):
             raise InputError(
                 f'A prior is given by name, as in {{"bias_sd": (0, 1)}}; not {given!r}.'
@@ -113,7 +119,9 @@ class Model:
                     f'The model "{self.name}" has no prior "{name}" on this data. '
                     f"It has: {', '.join(settable) or 'none that can be set from outside'}."
                 )
-            if name in bounded:
+            if name in self.removable and is_zero(numbers):
+                del priors[name]
+            elif name in bounded:
                 low, high = Prior("uniform").with_numbers(name, numbers).numbers
                 if low <= 0:
                     raise InputError(f'The ends of "{name}" must be above 0.')
@@ -121,6 +129,11 @@ class Model:
             else:
                 priors[name] = priors[name].with_numbers(name, numbers)
         return self.under(priors)
+
+
+def is_zero(numbers: str | float | Sequence[float]) -> bool:
+    words = numbers.split(",") if isinstance(numbers, str) else map(str, np.ravel(numbers))
+    return all(re.fullmatch(r"0+(\.0*)?", word.strip()) for word in words)
 
 
 def plain_data(design: Design) -> dict[str, Any]:
@@ -168,6 +181,7 @@ class Estimates:
     weight: Annotated[FloatArray, "review"]  # sums to 1 within a paper
     reviewer_noise_sd: Annotated[FloatArray, "reviewer"]
     outlier_probability: Annotated[FloatArray | None, "review"] = None
+    panel: Annotated[IntArray | None, "reviewer"] = None  # no mean, but as the fit found them
 
 
 @dataclass(frozen=True, eq=False)
@@ -264,6 +278,11 @@ class BoundBayesian(BoundModel):
     """A bound model with a full posterior and a Stan program."""
 
     prediction_cost: ClassVar[int] = 1  # of leaving a review out, relative to a Gaussian model
+
+    @property
+    def first(self) -> BoundBayesian:
+        """The stage that the samplers run. Most models have no other."""
+        return self
 
     def observed(self, draws: Draws) -> FloatArray:
         """The scores as the likelihood sees them, in the user's units."""

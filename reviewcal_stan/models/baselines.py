@@ -21,12 +21,9 @@ def unbiased_mean(design: Design, bias: FloatArray) -> FloatArray:
     return design.paper_mean(design.score - bias[design.reviewer])
 
 
-def ridge(design: Design, penalty: float, on_quality: float = 0.0) -> tuple[FloatArray, bool]:
-    """The biases that minimise Ge et al.'s eq. 2, by conjugate gradients, and whether they do.
-
-    `on_quality` is a like penalty on the squares of the qualities.
-    """
-    load = design.paper_load + on_quality
+def ridge(design: Design, penalty: float) -> tuple[FloatArray, bool]:
+    """The biases that minimise Ge et al.'s eq. 2, by conjugate gradients, and whether they do."""
+    load = design.paper_load
 
     def surplus(values: FloatArray) -> FloatArray:
         return design.by_reviewer(values - (design.by_paper(values) / load)[design.paper])

@@ -63,6 +63,13 @@ class Effects:
             squares = np.bincount(self.level, mean * mean).tolist()
             self.shared = list(zip(self.levels, self.counts, squares, strict=True))
 
+    def summarise(self, total: FloatArray, mean: FloatArray, within: float) -> None:
+        """In place of `weigh` and `observe`: each effect's weight and mean surplus, and the
+        weighted squares about those means."""
+        self.total = self.each_total = total
+        self.inverse_total, self.pull, self.square = 1 / total, total * mean, mean * mean
+        self.within, self.level, self.known = within, None, {}
+
     def terms(self, ratio: float) -> tuple[float, float]:
         """The log determinant and the quadratic form of the scores, with the effects integrated
         out. `ratio` is the effects' variance times the base precision."""
@@ -122,27 +129,27 @@ class Effects:
         return effects
 
 
-class Panels:
-    """Sums over the papers or the reviewers of each panel; plain numbers if there is only one."""
+class Components:
+    """Sums over the papers or the reviewers of each component; plain numbers if there is one."""
 
-    def __init__(self, panel: IntArray, count: int) -> None:
-        self.panel = panel
+    def __init__(self, component: IntArray, count: int) -> None:
+        self.component = component
         self.count = count if count > 1 else None
-        self.sizes = self.sums(np.ones(len(panel)))
+        self.sizes = self.sums(np.ones(len(component)))
 
     def sums(self, values: FloatArray) -> Any:
-        return np.bincount(self.panel, values, self.count) if self.count else total(values)
+        return np.bincount(self.component, values, self.count) if self.count else total(values)
 
-    def spread(self, by_panel: Any) -> Any:
-        return by_panel.take(self.panel) if self.count else by_panel
+    def spread(self, by_component: Any) -> Any:
+        return by_component.take(self.component) if self.count else by_component
 
 
-class PanelShift:
-    """An exact move of each panel's qualities up and its biases down, which no score can see."""
+class ComponentShift:
+    """An exact move of each component's qualities up and its biases down, which no score sees."""
 
     def __init__(self, design: Design, rng: np.random.Generator) -> None:
-        panels = int(design.panels[1].max()) + 1  # every panel has a reviewer
-        self.papers, self.reviewers = (Panels(each, panels) for each in design.panels)
+        count = int(design.components[1].max()) + 1  # every component has a reviewer
+        self.papers, self.reviewers = (Components(each, count) for each in design.components)
         self.rng = rng
 
     def __call__(

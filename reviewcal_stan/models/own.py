@@ -12,6 +12,7 @@ from typing import Any, Self
 import numpy as np
 
 from ..reviews import PLAIN_DATA, Design, stan_name
+from ..reviews.design import PANEL_DATA
 from ..sampling import programs
 from ..sampling.draws import (
     Block,
@@ -36,6 +37,7 @@ MOST_SHOWN = 8
 BY_REVIEW = (
     Parameter("score_mean", Units.SCORE, dimension="review"),
     Parameter("score_sd", Units.SPREAD, dimension="review"),
+    Parameter("score_slope", Units.NONE, dimension="review"),
     Parameter("log_lik", Units.NONE, dimension="review"),
     Parameter("log_mass", Units.NONE, dimension="review"),
 )
@@ -56,7 +58,7 @@ class OwnModel(Model):
     def check_covariates(self, covariates: Sequence[str]) -> list[Notice]:
         given = {stan_name(name).lower(): name for name in covariates}
         for name in self.covariates:
-            if name.lower() not in given:
+            if name.lower() not in given and name not in PANEL_DATA:
                 raise stop(
                     "{model} asks for the data {name}, which we cannot supply. If that is a column "
                     "of the reviews, read them with {--covariate:{name}}. If not, run the program "
@@ -113,6 +115,8 @@ class BoundOwn(BoundBayesian):
     def _data(self, reviews: Design) -> dict[str, Any]:
         data = plain_data(reviews.with_scores(self.transform.to_model(reviews.score)))
         data = {name.lower(): values for name, values in data.items()}
+        if set(PANEL_DATA) & set(self.model.covariates):
+            data = self.raw.panel_data | data
         return {name: data[name.lower()] for name in (*PLAIN_DATA, *self.model.covariates)}
 
     def stan_data(self) -> dict[str, Any]:
@@ -193,7 +197,8 @@ class BoundOwn(BoundBayesian):
         moments = apart.mean(axis=(0, 1)), apart.var(axis=(0, 1)) * count / (count - 1)
         draws |= shrink(quality, moments, level, self.priors, self.prior_transform, rng)
         if "score_mean" in draws:
-            draws["score_mean"] += (quality - before)[..., self._known.paper]
+            slope = draws.get("score_slope", 1)
+            draws["score_mean"] += slope * (quality - before)[..., self._known.paper]
         for stale in ("log_lik", "log_mass"):  # a normal one follows from `score_sd`
             draws.pop(stale, None)
 
@@ -207,7 +212,7 @@ class BoundOwn(BoundBayesian):
 
     def _noise_variance(self, block: Block) -> FloatArray:
         if "score_sd" in block:
-            return block["score_sd"][:, : len(self.raw)] ** 2
+            return (block["score_sd"] / block.get("score_slope", 1))[:, : len(self.raw)] ** 2
         return (self.raw.score - self.predict(block, self.raw).mean) ** 2
 
     def can_replicate(self, draws: Draws) -> bool:
@@ -251,7 +256,9 @@ class BoundOwn(BoundBayesian):
         weight = 1 / variance if "score_sd" in draws else np.ones(len(raw))
         weight /= raw.by_paper(weight)[raw.paper]
         bias = mean_of(draws, "bias", raw.n_reviewers)
-        weighted = raw.by_paper(weight * (raw.score - bias[raw.reviewer]))
+        slope = mean_of(draws, "score_slope", 0)[: len(raw)] if "score_slope" in draws else 1
+        centre = raw.score.mean()
+        weighted = centre + raw.by_paper(weight * (raw.score - centre - bias[raw.reviewer]) / slope)
         return Estimates(quality, weighted, weight, np.sqrt(raw.reviewer_mean(variance)))
 
     def remarks(self, draws: Draws) -> list[Notice]:
@@ -289,6 +296,7 @@ def recorded(name: str, two_stage: bool = False) -> OwnModel:
         transform=ten_point,
         parameters=BY_REVIEW + POPULATION if two_stage else BY_REVIEW,
         assumes_random_assignment=not two_stage,
+        is_own=True,
     )
 
 

@@ -21,6 +21,9 @@ def plain_program(model: Model) -> str:
         raise InputError(f'The model "{model.name}" has no Stan program.')
     code = (bundled("stan") / f"{model.plain}.stan").read_text(encoding="utf-8")
     usual = MODELS[model.name].priors
+    for name in model.removable:
+        if name not in model.priors:
+            code = re.sub(rf"(\b{name} ~ normal)\(.*\);", r"\1(0, 1e-6);  // as good as 0", code)
     for name, prior in model.priors.items():
         if prior != usual[name]:
             code = _with_prior(code, model, model.variables[name])

@@ -32,11 +32,9 @@ def appeal(results: Results, paper: str) -> list[str]:
     leaning = "harsher" if scale.sign * move["bias"] > 0 else "more generous"
     reasons = {
         "bias": f"because its reviewers were {leaning} than most",
-        "weighting": "because surer or steadier reviews count for more",
+        "weighting": f"for {sentences.weighting(fit)}",
         "shrinkage": "towards the average, because a few reviews are a small sample",
     }
-    if fit.model.stretches:
-        reasons["weighting"] = "because its reviewers spread their scores more, or less, than most"
     steps = [f"{move[n]:+.{digits}f} {why}" for n, why in reasons.items() if abs(move[n]) > 0]
     if steps:
         lines.append(f"That was adjusted by {'; '.join(steps)}.")

@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..decisions.notices import PLACES_HANG
 from ..decisions.pools import Pool
 from ..decisions.recorded import in_force
 from ..decisions.results import Results
@@ -153,12 +152,8 @@ class Changes:
         return noticed
 
     def new_notices(self) -> list[Notice]:
-        """Of the results. A count that moves with every decision is not said again."""
         known = self.before.notices if self.before else []
-        hung = any(notice.kind == PLACES_HANG for notice in known)
-        return [
-            n for n in self.after.notices if n not in known and not (hung and n.kind == PLACES_HANG)
-        ]
+        return [notice for notice in self.after.notices if notice not in known]
 
 
 def _left(results: Results, pool: Pool) -> str:

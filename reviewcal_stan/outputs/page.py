@@ -144,9 +144,7 @@ class Pages:
         data = {
             "digits": self.digits,
             "lower_is_better": fit.reviews.scale.lower_is_better,
-            "weighting": "evening out reviewers' spreads"
-            if fit.model.stretches
-            else "weighting the more precise reviews",
+            "weighting": sentences.weighting(fit),
             "pools": pools,
             "decisions": [
                 {n: getattr(d, n) for n in ("value", "state", "done", "label")} for d in Decision
@@ -180,10 +178,7 @@ class Pages:
 
 def _for_a_member(results: Results) -> list[Notice]:
     """A notice that names a paper or counts places could tell of the hidden ones."""
-    general = [notice for notice in results.notices if notice.kind.is_general]
-    if any(notice.kind == notices.PLACES_HANG for notice in results.notices):
-        general.append(notices.SOME_HANG())
-    return general
+    return [notice for notice in results.notices if notice.kind.is_general]
 
 
 def _bias_counts(fit: Posterior) -> dict[str, list[float]] | None:

@@ -54,6 +54,14 @@ def moves(fit: Posterior) -> pd.DataFrame:
     return differences.assign(raw_mean=rounded["raw_mean"], quality=rounded["shrinkage"])
 
 
+def weighting(fit: Posterior) -> str:
+    """What the move of that name is for."""
+    evening, weighing = "evening out reviewers' spreads", "weighting the more precise reviews"
+    if "stretch" in fit.draws:
+        return f"{evening} and {weighing}"
+    return evening if fit.model.stretches else weighing
+
+
 def raw_scores(reviews: Reviews) -> dict[str, str]:
     """Each paper's scores, best first, so that their order says nothing of who gave them."""
     design = reviews.design

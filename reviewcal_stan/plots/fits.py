@@ -125,6 +125,7 @@ def _posteriors(
     labels = anonymous if chosen is None and name == "bias" else map(literal, ids[columns])
     ax = prepared(ax, name.capitalize(), "Posterior density", fit)
     low, high = np.quantile(draws[:, columns], [0.0005, 0.9995])
+    low, high = fit.on_scale([low, high]) if name == "quality" else (low, high)
     grid = np.linspace(low, high, 300)
     lines = [ax.plot(grid, stats.gaussian_kde(draws[:, column])(grid))[0] for column in columns]
     ax.set_ylim(0, 1.3 * ax.get_ylim()[1])

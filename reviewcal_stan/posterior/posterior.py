@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..models import MODELS
 from ..models.base import POINT_METHODS, BoundModel, Estimates, Model
@@ -13,7 +14,7 @@ from ..models.own import recorded
 from ..reviews.table import Reviews
 from ..sampling.draws import Draws
 from ..sampling.parameters import BIAS
-from ..support import Edge, IntArray, Notice, text
+from ..support import Edge, FloatArray, IntArray, Notice, text
 from ..support.notices import NOT_CONVERGED, checks, details, sentences
 from .provenance import Provenance
 
@@ -41,10 +42,14 @@ class Posterior:
     @cached_property
     def twins(self) -> IntArray:
         """A label a paper, shared by those whose estimates differ by Monte Carlo error alone."""
-        if self.provenance.model not in MODELS:  # it may know its reviewers apart
+        if self.model.is_own:
             return self.reviews.design.twins
         labels = self.reviews.joint_design.counterparts[: self.reviews.n_papers]
         return np.unique(labels, return_inverse=True)[1]
+
+    def on_scale(self, quality: ArrayLike) -> FloatArray:
+        """As it is shown. Ranks and chances go by the qualities themselves."""
+        return np.clip(quality, *self.provenance.ends)
 
     @property
     def knows_bias(self) -> bool:

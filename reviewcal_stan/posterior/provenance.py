@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Self
 
+from ..reviews.scale import Ends
 from ..sampling.diagnostics import Mixing
 from ..sampling.priors import Prior
 from ..support import Notice
@@ -33,6 +34,7 @@ class Provenance:
     notices: list[Notice]
     versions: dict[str, str]
     program: str  # the text of a user's own
+    ends: Ends  # at which qualities are cut off
     settings: dict[str, Any] = field(default_factory=dict)  # the keywords of `fit` that were given
 
     def as_json(self) -> dict[str, Any]:
@@ -46,6 +48,7 @@ class Provenance:
             "priors": {name: Prior.from_record(each) for name, each in record["priors"].items()},
             "diagnostics": Mixing(**record["diagnostics"]) if record["diagnostics"] else None,
             "bias_check": record["bias_check"] and BiasCheck(**record["bias_check"]),
+            "ends": tuple(record["ends"]),
             "notices": list(map(Notice.from_json, record["notices"])),
         }
         return cls(**{each.name: record[each.name] for each in fields(cls)})

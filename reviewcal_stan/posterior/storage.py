@@ -21,7 +21,7 @@ from .provenance import Provenance
 from .upgrades import upgraded
 
 FILE = "fit.nc"
-FORMAT = 5
+FORMAT = 6
 FORMAT_KEY = "reviewcal_format"
 RECORD_KEY = "reviewcal"
 IDS = ("paper", "reviewer")

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..models import DEFAULT, MODELS
 from ..models.base import POINT_METHODS
+from ..reviews.scale import OPEN
 from ..support import CHECK, DETAIL, Kind, with_values
 
 # Formats 1 to 4 saved sentences.
@@ -66,4 +67,6 @@ def upgraded(record: dict[str, Any], format: int) -> dict[str, Any]:
             noticed.append(PLAIN_DETAIL(text=note) if doubt == note else PLAIN(text=doubt))
         noticed += [PLAIN_PRIVATE(text=each) for each in source.pop("private_notes")]
         source["notices"] = list(map(asdict, noticed))
+    if format < 6:
+        record["ends"] = OPEN
     return record

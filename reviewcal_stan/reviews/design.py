@@ -6,17 +6,20 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from ..support import BoolArray, FloatArray, IntArray
+from .panels import islands_of, panels_of
 
 LONG_ROW = 5000
 MOST_REFINEMENTS = 20  # a difference so many reviewers away moves no estimate
 # What a Stan program calls these arrays.
 PLAIN_DATA = ("n_papers", "n_reviewers", "n_reviews", "paper", "reviewer", "score", "confidence")
+PANEL_DATA = ("n_panels", "panel")  # unless a covariate has that name
 
 
 def stan_name(covariate: str) -> str:
@@ -87,7 +90,27 @@ class Design:
         return self.by_reviewer(values) / np.maximum(self.reviewer_load, 1)
 
     @cached_property
-    def panels(self) -> tuple[IntArray, IntArray]:
+    def reviewer_freedom(self) -> FloatArray:
+        """The load, less each review's share in fixing its paper's quality."""
+        return self.by_reviewer(1 - 1 / self.paper_load[self.paper])
+
+    @cached_property
+    def panels(self) -> IntArray:
+        """Each reviewer's, numbered from 0."""
+        return panels_of(self.paper, self.reviewer, self.n_reviewers)
+
+    @cached_property
+    def islands(self) -> IntArray:
+        """Each paper's group of panels that share enough reviews to be compared."""
+        return islands_of(self.paper, self.panels[self.reviewer])
+
+    @property
+    def panel_data(self) -> dict[str, Any]:
+        """As a Stan program takes them."""
+        return dict(zip(PANEL_DATA, (int(self.panels.max()) + 1, self.panels + 1), strict=True))
+
+    @cached_property
+    def components(self) -> tuple[IntArray, IntArray]:
         """The connected group of each paper and of each reviewer, numbered from 0."""
         size = self.n_papers + self.n_reviewers
         links = (np.ones(len(self)), (self.paper, self.n_papers + self.reviewer))

@@ -14,6 +14,10 @@ USUAL_SCALES = ((1, 5), (1, 6), (1, 7), (1, 10), (0, 10), (0, 100))
 MOST_DISTINCT_SCORES = 20
 MOST_ROUNDED_CELLS = 21
 MOST_STEPS = 2_001
+LEAST_AT_AN_END, SHARE_AT_AN_END = 3, 0.001  # of the scores, where the scale is no usual one
+
+Ends = tuple[float | None, float | None]
+OPEN: Ends = None, None
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,17 @@ class Scale:
         if holding and most - least >= (holding[0][1] - holding[0][0]) / 2:
             least, most = map(float, holding[0])
         return cls(least, most, lower_is_better, "assumed")
+
+    def known_ends(self, scores: FloatArray) -> Ends:
+        """Both if they were stated. Of an assumed scale, those that the scores show to be ends."""
+        if self.origin != "assumed":
+            return self.low, self.high
+        is_usual = (self.low, self.high) in USUAL_SCALES
+        enough = 1 if is_usual else max(LEAST_AT_AN_END, SHARE_AT_AN_END * len(scores))
+        low, high = (
+            end if (scores == end).sum() >= enough else None for end in (self.low, self.high)
+        )
+        return low, high
 
     @property
     def sign(self) -> int:

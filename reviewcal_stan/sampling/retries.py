@@ -20,7 +20,7 @@ MOST_EFFECTS_FOR_FULL_DRAWS = 10_000
 # The most sweeps times reviews that one longer Gibbs run may take: to converge, and to speed up
 # a slow scale parameter.
 WORK_TO_CONVERGE = 2e9
-WORK_FOR_SLOW_SCALES = 5e8
+WORK_FOR_SLOW_SCALES = 1e8
 REPEATED = Kind("repeated", DETAIL, "The first run fell short, so it was repeated with {change}.")
 
 

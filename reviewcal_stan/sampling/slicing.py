@@ -53,6 +53,14 @@ class Slicer:
         self.adapting = True
         self.tunings: dict[str, Tuning] = defaultdict(Tuning)
 
+    def step_spread(self, move: str, log_density: LogDensity, start: float) -> float:
+        """For a spread that may lie against 0, whose square root is nearly normal even then."""
+
+        def of_root(root: float) -> float:
+            return log_density(root * root) + math.log(root) if root > 0 else -math.inf
+
+        return self.step(move, of_root, math.sqrt(start)) ** 2
+
     def step(self, move: str, log_density: LogDensity, start: float) -> float:
         """The next value; `move` names the tuning to use."""
         random, tuning = self.rng.random, self.tunings[move]

@@ -13,7 +13,6 @@ from ..fitting.inference import check_method, infer, prepare
 from ..fitting.simulation import simulate
 from ..models import DEFAULT, model_named
 from ..models.base import POINT_METHODS, BoundBayesian
-from ..models.gaussian.within import WITHIN
 from ..models.transforms import as_given
 from ..reviews import Cells, Scale
 from ..sampling.draws import Block, Draws, blocks, thinned
@@ -57,7 +56,8 @@ def sbc_study(
     Parameters
     ----------
     model : str
-        One of ours with a single posterior and proper priors: not "within" or "jensen".
+        Any of ours that is sampled, except "jensen". Of "within" it tests stage 1, with qualities
+        so far apart that their prior is as good as flat.
     method : {"auto", "gibbs", "nuts"}
         "auto" is the quickest that the model has.
     replicates : int
@@ -72,8 +72,6 @@ def sbc_study(
     declared = replace(model_named(model), transform=as_given)
     if any(prior.family == "flat" for prior in declared.priors.values()):
         raise InputError(f'The model "{model}" has a flat prior, from which nothing can be drawn.')
-    if model == WITHIN.name:
-        raise InputError("within has two stages, not one posterior. Use reliability_study for it.")
     method = _sampling_method(model, method)
 
     def run(own_seed: int) -> dict[str, float]:
@@ -81,6 +79,7 @@ def sbc_study(
         design = simulate(papers=16, reviewers=8, seed=own_seed + 1).reviews.design
         source = declared.bind(design, Scale(1, 5), CELLS)
         assert isinstance(source, BoundBayesian)
+        source = source.first
         truth, scores = source.simulate(rng)
         bound = replace(source, raw=design.with_scores(scores))
         _, result = infer(bound, method, np.random.SeedSequence([own_seed, 1]), Effort(1, DRAWS))

@@ -1,4 +1,4 @@
-// ../hierarchical.stan and ../within.stan with quality integrated out (see functions/papers.stan).
+// ../hierarchical.stan with quality integrated out (see functions/papers.stan).
 functions {
   #include functions/papers.stan
   #include functions/reviewers.stan
@@ -9,11 +9,10 @@ data {
   array[n_papers + 1] int<lower=1> first_review;  // where each paper's reviews start
   vector[n_reviews] score;  // standardised
   vector<lower=0>[n_reviews] confidence;  // divided by its median
-  int<lower=0, upper=1> has_paper_sd;  // 0 makes the prior on quality flat: the `within` model
   int<lower=0, upper=1> has_bias_sd;  // 0 fixes every bias at 0: the `uncalibrated` model
   int<lower=0, upper=1> has_confidence_power;  // 0 when there is no confidence
-  vector[2 * has_paper_sd] quality_mean_prior;  // normal: mean, sd
-  vector[2 * has_paper_sd] paper_sd_prior;  // normal, cut at 0: mean, sd
+  vector[2] quality_mean_prior;  // normal: mean, sd
+  vector[2] paper_sd_prior;  // normal, cut at 0: mean, sd
   vector[2 * has_bias_sd] bias_sd_prior;  // normal, cut at 0: mean, sd
   vector[2] base_precision_prior;  // gamma: shape, rate
   vector[2] reviewer_similarity_prior;  // lognormal: mean and sd of the log
@@ -35,8 +34,8 @@ transformed data {
   }
 }
 parameters {
-  vector[has_paper_sd] quality_mean;
-  vector<lower=paper_sd_range[1], upper=paper_sd_range[2]>[has_paper_sd] paper_sd;
+  real quality_mean;
+  real<lower=paper_sd_range[1], upper=paper_sd_range[2]> paper_sd;
   vector<lower=bias_sd_range[1], upper=bias_sd_range[2]>[has_bias_sd] bias_sd;
   real steady_precision;  // log(base_precision) - 1 / reviewer_similarity, which the data pin down
   real<lower=reviewer_similarity_range[1], upper=reviewer_similarity_range[2]> reviewer_similarity;
@@ -53,7 +52,8 @@ model {
                                                        precision_information, precision_pull);
   vector[n_reviews] weight = exp(log_factor)[reviewer];  // precision, over the base precision
   vector[n_reviewers] bias = zeros_vector(n_reviewers);
-  real prior_precision = 0;
+  quality_mean ~ normal(quality_mean_prior[1], quality_mean_prior[2]);
+  paper_sd ~ normal(paper_sd_prior[1], paper_sd_prior[2]);
   base_precision ~ gamma(base_precision_prior[1], base_precision_prior[2]);
   reviewer_similarity ~ lognormal(reviewer_similarity_prior[1], reviewer_similarity_prior[2]);
   if (has_confidence_power) {
@@ -65,14 +65,7 @@ model {
     bias = normal_bias_lp(bias_z, bias_sd[1], bias_information, bias_pull);
     bias_sd ~ normal(bias_sd_prior[1], bias_sd_prior[2]);
   }
-  if (has_paper_sd) {
-    bias = bias + quality_mean[1];  // so that the scores are centred too
-    prior_precision = inv_square(paper_sd[1]);
-    target += -n_papers * log(paper_sd[1]);
-    quality_mean ~ normal(quality_mean_prior[1], quality_mean_prior[2]);
-    paper_sd ~ normal(paper_sd_prior[1], paper_sd_prior[2]);
-  }
-  target += 0.5 * dot_product(load, log_factor)
-            + scores_given_weights(score - bias[reviewer], weight, base_precision, prior_precision,
-                                   first_review);
+  target += 0.5 * dot_product(load, log_factor) - n_papers * log(paper_sd)
+            + scores_given_weights(score - (bias + quality_mean)[reviewer], weight, base_precision,
+                                   inv_square(paper_sd), first_review);
 }

@@ -34,7 +34,7 @@ def test_the_example_takes_a_few_plain_lines_and_verbose_has_the_rest():
 def test_no_model_that_topics_would_fool_is_advised():
     said_by("simulate", "--mean=9", "--topic-sd=1.5")
     said = said_by("fit", "simulated.csv", "--method=gibbs", "--accept=25%", "--verbose")
-    assert said.count("passes an end of the scale") == 1
+    assert pd.read_csv("reviewcal-out/papers.csv")["quality_high"].max() == 10
     with open("reviewcal-out/report.html", encoding="utf-8") as page:  # noqa: PTH123
         assert not re.search("ordinal|--prior", said + page.read())
 

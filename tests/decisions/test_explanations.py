@@ -16,7 +16,7 @@ def test_the_parts_add_up_and_match_the_reviews(example_fit):
         parts, own = example_fit.explain(paper), reviews[reviews["paper"] == paper]
         moved = papers.loc[paper, "quality"] - papers.loc[paper, "raw_mean"]
         assert parts[["bias", "weighting", "shrinkage"]].sum() == pytest.approx(moved)
-        assert parts["raw_mean"] + parts["bias"] == pytest.approx(own["calibrated_score"].mean())
+        assert parts["raw_mean"] + parts["bias"] == pytest.approx(own.eval("score - bias").mean())
         weighted = own["weight"] @ own["calibrated_score"]
         assert parts["quality"] - parts["shrinkage"] == pytest.approx(weighted, abs=0.02)
     assert example_fit.explain(papers.index[0])["shrinkage"] < 0 < parts["shrinkage"]

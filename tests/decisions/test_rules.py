@@ -157,7 +157,7 @@ def test_places_per_track_are_advised_only_where_they_were_not_given():
     table = uneven_reviews(papers=33, reviewers=15, panels=3).to_frame()
     table["track"] = table["paper"].str[1:].astype(int) % 3
     fit = quiet_fit(rc.read_reviews(table), model="bpb")
-    with pytest.warns(UserWarning, match='3 panels that share.*accept={"0": 3, "1": 3, "2": 3}'):
+    with pytest.warns(UserWarning, match='3 panels share.*accept={"0": 3, "1": 3, "2": 3}'):
         fit.decision(9)
     for accept in ("0=3,1=3,2=3", None):
         assert "keep them apart" not in json.dumps([fit.summary(), fit.decision(accept)])

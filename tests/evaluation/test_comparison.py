@@ -40,6 +40,7 @@ def test_by_default_every_model_is_scored_on_the_same_reviews(uneven):
     assert "beats uncalibrated by more than two standard errors" in table.attrs["conclusion"]
 
 
+@pytest.mark.slow
 def test_the_number_of_workers_changes_nothing(uneven):
     tables = [rc.compare(uneven, models="bpb,mean", folds=2, workers=n) for n in (1, 2)]
     pd.testing.assert_frame_equal(*tables, check_exact=True)
@@ -145,6 +146,7 @@ def test_it_says_when_the_yardstick_beats_all_that_were_asked_for():
     )
 
 
+@pytest.mark.slow
 def test_under_unequal_piles_the_best_predictor_is_at_risk_and_not_recommended():
     reviews = rc.simulate(papers=200, reviewers=40, topic_sd=1.5).reviews
     options = {"folds": 2, "draws": 300, "workers": 1, "accept": 50}

@@ -83,6 +83,7 @@ def test_the_probability_of_a_grade_owes_nothing_to_the_units(uneven, model):
     assert elpd == pytest.approx([-by_us["npll_mass_test"][0]] * 2, abs=0.02)
 
 
+@pytest.mark.slow
 def test_the_default_models_likelihood_knows_of_stage_two():
     trees = (quiet_fit(rc.example(), model=m).predictive() for m in ("within", "hierarchical"))
     ours, theirs = (

@@ -82,6 +82,7 @@ def test_arviz_works_on_the_predictive_tree(example_fit):
     assert az.compare(results).index[0] == "within"  # it uses the informative confidence
 
 
+@pytest.mark.slow
 def test_loo_pit_is_uniform_on_a_simulation_from_the_model():
     simulation = rc.simulate(papers=700, reviewers=200, continuous=True)
     pit = az.loo_pit(quiet_fit(simulation.reviews, draws=250).predictive())["score"]

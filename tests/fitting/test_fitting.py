@@ -99,7 +99,7 @@ def test_an_awkward_conference_ends_in_a_sound_result_and_says_why_it_is_awkward
 
 
 def test_a_caution_is_a_python_warning_too():
-    with pytest.warns(UserWarning, match="3 panels that share no reviewer"):
+    with pytest.warns(UserWarning, match="3 panels share too few"):
         rc.fit(AWKWARD["3 panels that share no reviewer"], model="platt-burges").papers(4)
 
 

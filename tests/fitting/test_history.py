@@ -47,8 +47,17 @@ def fit():
     return quiet_fit(read(NOW), history=read(PAST))
 
 
-def test_biases_are_those_of_the_rounds_stacked_by_hand(fit):
-    stacked = quiet_fit(read(pd.concat([NOW, PAST.assign(paper="old" + PAST["paper"])])))
+ADDITIVE = {"prior": {"stretch_sd": 0}}  # so that a bias is the same at any score
+
+
+@pytest.fixture(scope="module")
+def additive():
+    return quiet_fit(read(NOW), history=read(PAST), **ADDITIVE)
+
+
+def test_biases_are_those_of_the_rounds_stacked_by_hand(additive):
+    fit, both = additive, pd.concat([NOW, PAST.assign(paper="old" + PAST["paper"])])
+    stacked = quiet_fit(read(both), **ADDITIVE)
     ours, theirs = (each.reviewers().set_index("reviewer") for each in (fit, stacked))
     for column in ("bias", "bias_sd", "tendency"):
         pd.testing.assert_series_equal(ours[column], theirs[column][ours.index], atol=0.05)
@@ -57,8 +66,10 @@ def test_biases_are_those_of_the_rounds_stacked_by_hand(fit):
     np.testing.assert_allclose(*weights, atol=0.01)
 
 
-def test_a_stronger_round_moves_the_qualities_and_not_the_biases(fit):
-    weaker = quiet_fit(read(NOW.assign(score=NOW["score"] - 1)), history=read(PAST))
+@pytest.mark.slow
+def test_a_stronger_round_moves_the_qualities_and_not_the_biases(additive):
+    fit, lower = additive, read(NOW.assign(score=NOW["score"] - 1))
+    weaker = quiet_fit(lower, history=read(PAST), **ADDITIVE)
     np.testing.assert_allclose(weaker.reviewers()["bias"], fit.reviewers()["bias"], atol=0.05)
     assert (fit.estimates.quality - weaker.estimates.quality).mean() == pytest.approx(1, abs=0.1)
 

@@ -61,7 +61,7 @@ def test_topics_differ_and_reviewers_keep_to_them_as_asked():
 def test_smooth_topics_join_up_yet_give_each_reviewer_a_like_pile():
     simulation = rc.simulate(papers=900, reviewers=150, paper_sd=0, topic_sd=1, smooth_topics=True)
     table = residuals(simulation)
-    assert simulation.reviews.design.panels[0].max() == 0
+    assert simulation.reviews.design.components[0].max() == 0
     assert table.groupby("reviewer")["quality"].std().mean() < 0.6 * table["quality"].std()
 
 

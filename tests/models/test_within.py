@@ -12,7 +12,6 @@ from scipy import stats
 
 import reviewcal_stan as rc
 from reviewcal_stan.evaluation import refits
-from reviewcal_stan.models.gaussian.first_stage import close_groups
 from reviewcal_stan.models.gaussian.within import WITHIN
 from reviewcal_stan.models.second_stage import population
 from reviewcal_stan.reviews import Design
@@ -34,12 +33,15 @@ def test_strong_topics_fool_hierarchical_and_not_within():
     assert gain(simulation, "hierarchical") < -0.05 and gain(simulation, "within") > 0
 
 
-def test_raising_all_of_a_papers_scores_changes_no_bias(uneven):
+def test_without_stretches_raising_all_of_a_papers_scores_changes_no_bias(uneven):
     table = uneven.to_frame()
     best = table.groupby("paper")["score"].transform("mean")
     # Each paper is mirrored about the overall mean, which keeps the scores' spread.
     moved = table.assign(score=table["score"] - 2 * (best - table["score"].mean()))
-    ours, theirs = (quiet_fit(rc.read_reviews(t)).reviewers()["bias"] for t in (table, moved))
+    ours, theirs = (
+        quiet_fit(rc.read_reviews(t), prior={"stretch_sd": 0}).reviewers()["bias"]
+        for t in (table, moved)
+    )
     np.testing.assert_allclose(theirs, ours, atol=1e-3)
 
 
@@ -58,6 +60,7 @@ def test_the_population_is_drawn_from_its_posterior():
         )
 
 
+@pytest.mark.slow
 def test_stage_two_shrinks_by_each_papers_own_uncertainty():
     reviews = rc.simulate(papers=300, reviewers=150, confidence="none").reviews
     fit = quiet_fit(reviews)
@@ -73,6 +76,7 @@ def test_stage_two_shrinks_by_each_papers_own_uncertainty():
     np.testing.assert_allclose(papers["quality"], fit.draws["quality"].mean((0, 1)), atol=0.06)
 
 
+@pytest.mark.slow
 def test_doubt_about_the_judges_common_level_blurs_no_comparison():
     options = {"reviewers": 3, "bias_sd": 2, "noise_sd": 0.5, "continuous": True}
     reviews = rc.simulate(papers=100, confidence="none", **options).reviews
@@ -87,21 +91,21 @@ def test_doubt_about_the_judges_common_level_blurs_no_comparison():
 def test_gibbs_moves_the_levels_of_nearly_sealed_panels_as_nuts_does():
     options = {"topics": 4, "outside_share": 0.02, "bias_sd": 1.5, "noise_sd": 0.5}
     reviews = rc.simulate(papers=160, reviewers=16, continuous=True, **options).reviews
-    assert len(set(close_groups(reviews.design)[1])) > len(set(reviews.design.panels[1]))
+    assert reviews.design.panels.max() > reviews.design.components[1].max()
     first = WITHIN.bind(reviews.design, reviews.scale, reviews.cells).first
     seed = np.random.SeedSequence(1)
     by_gibbs, by_nuts = (retries.sample(first, m, seed, Effort()) for m in ("gibbs", "nuts"))
-    assert by_gibbs.diagnosis.converged and not by_gibbs.notes
+    assert by_gibbs.diagnosis.converged and not by_gibbs.notices
     assert_agree(by_gibbs.draws, by_nuts.draws, places=40)
 
 
-def test_finding_the_groups_of_thousands_of_voters_on_one_entry_takes_little_memory():
+def test_finding_the_panels_of_thousands_of_voters_on_one_entry_takes_little_memory():
     paper, reviewer = np.divmod(np.arange(5 * 8400), 8400)
     design = Design(paper, reviewer, np.ones(len(paper)), np.ones(len(paper)), 5, 8400)
     tracemalloc.start()
-    groups, (_, peak) = close_groups(design), tracemalloc.get_traced_memory()
+    islands, (_, peak) = design.islands, tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert peak < 100e6 and not np.concatenate(groups).any()
+    assert peak < 100e6 and len(set(islands)) == 1
 
 
 @pytest.mark.slow
@@ -127,9 +131,11 @@ def test_loo_agrees_with_real_refits(uneven):
     assert elpd[lone].mean() == pytest.approx(density.mean(), abs=0.05)
 
 
-def test_it_has_the_variables_and_priors_of_hierarchical(uneven):
+@pytest.mark.slow
+def test_with_both_spreads_at_0_it_has_the_variables_and_priors_of_hierarchical(uneven):
     prior = {"quality_mean": (1, 0.001), "paper_sd": (0.5, 0.001)}
-    ours, theirs = (quiet_fit(uneven, model=m, prior=prior) for m in ("within", "hierarchical"))
+    ours = quiet_fit(uneven, prior=prior | {"stretch_sd": 0, "leniency_sd": "0"})
+    theirs = quiet_fit(uneven, model="hierarchical", prior=prior)
     assert set(ours.idata.posterior) == set(theirs.idata.posterior)
     assert ours.summary()["priors"] == theirs.summary()["priors"]
     score = uneven.design.score

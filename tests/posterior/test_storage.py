@@ -87,7 +87,9 @@ def test_other_programs_notice_damaged_draws_too_and_may_save_a_fit_again(exampl
     with xr.open_datatree(path) as tree:
         tree.to_netcdf(tmp_path / "again.nc")
     assert_same_fit(rc.load(tmp_path / "again.nc"), example_fit)
-    path.write_bytes(zeroed(path.read_bytes(), path.stat().st_size // 2, 240_000))
+    with h5py.File(path) as file:
+        chunk = file["posterior/quality"].id.get_chunk_info(0)
+    path.write_bytes(zeroed(path.read_bytes(), chunk.byte_offset, chunk.size // 2))
     with pytest.raises(OSError), xr.open_datatree(path) as tree:
         tree.load()
 

@@ -32,7 +32,6 @@ def test_a_flat_prior_or_a_point_estimate_cannot_be_calibrated():
     for model, message in (
         ("jensen", "flat prior"),
         ("mean", "point estimate"),
-        ("within", "two stages"),
     ):
         with pytest.raises(rc.InputError, match=message):
             rc.sbc_study(model=model)

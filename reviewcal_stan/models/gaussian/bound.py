@@ -28,14 +28,18 @@ from .prediction import NormalPrediction
 from .sweep import GaussianChain
 
 # MAP estimates these first and holds them fixed, because no useful joint mode exists.
-GROUP_LEVEL = ("paper_sd", "bias_sd", "bias_inverse_sd", "reviewer_similarity", "confidence_offset")
+GROUP_LEVEL = (
+    *("paper_sd", "bias_sd", "bias_inverse_sd", "stretch_sd", "leniency_sd"),
+    *("reviewer_similarity", "confidence_offset"),
+)
+WIDE = 4.0  # the spread of the qualities that stand for a flat prior in a simulation
 HELD = np.array([1 - 1e-9, 1 + 1e-9])  # Stan needs a range of some width
 
 
 @dataclass(frozen=True, eq=False)
 class BoundGaussian(BoundBayesian):
     model: GaussianModel
-    # For "bias" and "precision": the information and pull of functions/reviewers.stan.
+    # For each of the reviewers' effects: the information and pull of functions/reviewers.stan.
     guides: Mapping[str, FloatArray] = field(default_factory=dict)
 
     def chain(self, rng: np.random.Generator) -> GaussianChain:
@@ -43,7 +47,7 @@ class BoundGaussian(BoundBayesian):
 
     def pilot(self, seed: np.random.SeedSequence, chains: int) -> tuple["BoundGaussian", Draws]:
         draws = gibbs.sample(self, seed, chains=chains, draws=100, warmup=50).draws
-        guided = self._guided_by(thinned(draws, 10))
+        guided = self._guided_by(draws)
         return guided, guided.to_stan(draws)
 
     def point(self, method: str, seed: np.random.SeedSequence) -> tuple[Draws, str]:
@@ -56,7 +60,7 @@ class BoundGaussian(BoundBayesian):
 
     def _guided_by(self, pilot: Draws) -> Self:
         """With Stan's coordinates fitted to a few draws on the model's scale."""
-        draws = self.to_user({name: values.copy() for name, values in pilot.items()})
+        draws = self.to_user({name: values.copy() for name, values in thinned(pilot, 10).items()})
         reviewer, unit = self.raw.reviewer[self.can_leave_out], self.transform.unit
 
         def evidence(block: Block) -> FloatArray:
@@ -129,9 +133,7 @@ class BoundGaussian(BoundBayesian):
         """Draws on the model's scale as the program's parameters."""
         model = self.model
         variables = {name: draws[name] for name in model.scalars}
-        if model.removes_bias:
-            centre, width = self._coordinates("bias", draws)
-            variables["bias_z"] = (draws["bias"] - centre) / width
+        variables |= self._biases_to_stan(draws)
         if "reviewer_precision" in model.priors:
             variables["reviewer_precision"] = draws["reviewer_precision"]
         elif "reviewer_similarity" in model.priors:
@@ -141,14 +143,22 @@ class BoundGaussian(BoundBayesian):
             variables["precision_z"] = (np.log(draws["reviewer_precision"]) - centre) / width
         return variables
 
+    def _biases_to_stan(self, draws: Draws) -> Draws:
+        if not self.model.removes_bias:
+            return {}
+        centre, width = self._coordinates("bias", draws)
+        return {"bias_z": (draws["bias"] - centre) / width}
+
+    def _biases_from_stan(self, variables: Draws, scalars: Draws) -> Draws:
+        if not self.model.removes_bias:
+            return {"bias": np.zeros((*shape_of(variables), self.raw.n_reviewers))}
+        centre, width = self._coordinates("bias", scalars)
+        return {"bias": centre + width * variables["bias_z"]}
+
     def from_stan(self, variables: Draws) -> Draws:
         model, shape = self.model, shape_of(variables)
         draws = {name: variables[name].reshape(shape) for name in model.scalars}
-        if model.removes_bias:
-            centre, width = self._coordinates("bias", draws)
-            draws["bias"] = centre + width * variables["bias_z"]
-        else:
-            draws["bias"] = np.zeros((*shape, self.raw.n_reviewers))
+        draws |= self._biases_from_stan(variables, draws)
         if "reviewer_precision" in model.priors:
             draws["reviewer_precision"] = variables["reviewer_precision"]
         elif "reviewer_similarity" in model.priors:
@@ -248,10 +258,16 @@ class BoundGaussian(BoundBayesian):
         return self.raw.part(self.can_leave_out)
 
     def simulate(self, rng: np.random.Generator) -> tuple[Block, FloatArray]:
+        block = self.to_user(self.from_prior(rng))
+        return block, self.predict(block, self.raw).sample(rng)[0]
+
+    def from_prior(self, rng: np.random.Generator) -> Block:
+        """One draw, on the model's scale."""
         model, design = self.model, self.design
         block = {name: model.priors[name].sample(rng)[None] for name in model.scalars}
         mean, precision = model.quality_prior(block)
-        block["quality"] = mean + rng.standard_normal((1, design.n_papers)) / np.sqrt(precision)
+        sd = precision**-0.5 if precision else WIDE
+        block["quality"] = mean + sd * rng.standard_normal((1, design.n_papers))
         block["bias"] = model.bias_sd(block) * rng.standard_normal((1, design.n_reviewers))
         if prior := model.priors.get("reviewer_precision"):
             block["reviewer_precision"] = prior.sample(rng, design.n_reviewers)[None]
@@ -260,4 +276,4 @@ class BoundGaussian(BoundBayesian):
             block["reviewer_precision"] = rng.gamma(shape, 1 / shape, (1, design.n_reviewers))
         if "bias_inverse_sd" in block:
             block["bias_sd"] = 1 / block["bias_inverse_sd"]
-        return self.to_user(block), self.predict(block, self.raw).sample(rng)[0]
+        return block

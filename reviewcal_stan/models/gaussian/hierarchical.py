@@ -26,7 +26,8 @@ HIERARCHICAL = GaussianModel(
         replace(REVIEWER_PRECISION, units=Units.NONE),  # a factor of the base precision
         CONFIDENCE_POWER,
     ),
-    optional=("quality_mean", "paper_sd", "bias_sd", "confidence_power"),
+    optional=("bias_sd", "confidence_power"),
+    stays_on_scale=True,
     confidence=ConfidenceEffect(
         lambda confidence, at: confidence ** at["confidence_power"],
         parameters=("confidence_power",),

@@ -33,7 +33,7 @@ def closed_form(bound: BoundGaussian, bias: FloatArray, precision: FloatArray) -
     shape, scale = priors["reviewer_precision"].numbers
     bias_precision = priors["bias_sd"].numbers[0] ** -2
     load = design.reviewer_load.astype(float)
-    _, panel = design.panels
+    _, panel = design.components
     for _ in range(MOST_UPDATES):
         weight = precision[design.reviewer]
         calibrated = design.score - bias[design.reviewer]

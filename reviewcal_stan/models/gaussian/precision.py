@@ -64,6 +64,21 @@ class Precision:
         else:
             return
         self.scalars["base_precision"] = self.draw_base(len(self.design), form)
+        if "reviewer_similarity" in self.priors:
+            self._trade_with_base()
+
+    def _trade_with_base(self) -> None:
+        """Scale all the reviewers' factors up and the base down, which no score can see."""
+        assert self.by_reviewer is not None
+        similarity, base = self.scalars["reviewer_similarity"], self.scalars["base_precision"]
+        shape, rate = self.priors["base_precision"].numbers
+        factor = self.rng.standard_gamma(similarity * len(self.by_reviewer))
+        factor /= similarity * total(self.by_reviewer)
+        if rate * base * (1 - 1 / factor) - shape * math.log(factor) > -self.rng.exponential():
+            self.by_reviewer, self.scalars["base_precision"] = (
+                self.by_reviewer * factor,
+                base / factor,
+            )
 
     def draw_base(self, count: int, form: float) -> float:
         """The base precision, given the weighted sum of so many squared residuals."""
@@ -110,7 +125,10 @@ class Precision:
                 - inner(self.half_load, logs)
             )
 
-        spread = self.slicer.step("reviewer_similarity", log_density, start)
+        widest = prior.support[0] ** -0.5  # against which it often lies
+        spread = widest - self.slicer.step_spread(
+            "reviewer_similarity", lambda gap: log_density(widest - gap), widest - start
+        )
         growth = math.exp(spread**2 - start**2)
         self.scalars |= {"reviewer_similarity": spread**-2, "base_precision": base * growth}
         return spread**-2, cost * growth

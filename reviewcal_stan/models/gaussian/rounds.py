@@ -12,7 +12,7 @@ from ...reviews import Design
 from ...sampling.draws import Draws
 from ...sampling.priors import Prior
 from ...support import Notice, stop
-from ..base import BoundModel
+from ..base import BoundModel, Estimates
 from ..second_stage import population
 from .within import BoundWithin
 
@@ -42,6 +42,12 @@ class BoundRounds(BoundWithin):
         if "confidence_power" in draws:  # the base precision is that at the median confidence
             ratio = self.current.median_confidence / self.raw.median_confidence
             draws["base_precision"] *= ratio ** draws["confidence_power"]
+        borrowed = self._borrowed(draws, alone)
+        if "stretch" in draws:  # a bias is the generosity at the mean of the scores
+            draws["bias"] += (draws["stretch"] - 1) * (
+                alone.transform.offset - self.transform.offset
+            )
+        of_panels = {"leniency": draws.pop("leniency")} if "leniency" in draws else {}
         kept = {
             name: parameter.to_model(
                 values[..., : self.current.n_reviewers] if parameter.dimension else values,
@@ -50,8 +56,12 @@ class BoundRounds(BoundWithin):
             for name, values in draws.items()
             if (parameter := self.model.variables[name]).name not in ("quality", "noise_sd")
         }
-        model = self.model.under(self.priors | self._borrowed(draws, alone))
-        return replace(alone, model=model).finish(kept, rng)
+        alone = replace(alone, model=self.model.under(self.priors | borrowed))
+        return alone.finish(kept, rng) | of_panels
+
+    def estimates(self, draws: Draws) -> Estimates:
+        alone = self.model.bind(self.current, self.scale, self.cells)
+        return replace(alone.estimates(draws), panel=self.raw.panels[: self.current.n_reviewers])
 
     def _borrowed(self, draws: Draws, alone: BoundModel) -> dict[str, Prior]:
         """The priors of stage 2, on the scale of the current round alone."""

@@ -2,7 +2,7 @@
 
 A sweep updates the precision factors, then the biases, then the qualities. Each scale moves with
 its own effects integrated out, just before they are redrawn. Last, an exact move shifts each
-panel's qualities up and its biases down, which the scores cannot see.
+component's qualities up and its biases down, which the scores cannot see.
 """
 
 import math
@@ -12,7 +12,7 @@ import numpy as np
 from ...reviews import Design
 from ...sampling.slicing import Slicer
 from ...support import FloatArray
-from ..effects import Effects, PanelShift, inner, total
+from ..effects import ComponentShift, Effects, inner, total
 from .declaration import GaussianModel
 from .precision import Precision
 
@@ -36,7 +36,7 @@ class GaussianChain:
         self.base_prior = model.priors.get("base_precision")
         gamma: tuple[float, ...] = self.base_prior.numbers if self.base_prior else (0, 0)
         self.base_shape, self.base_rate = gamma
-        self.shift_panels = PanelShift(design, rng)
+        self.shift_components = ComponentShift(design, rng)
         self.starts: dict[str, float] | None = dict(self.scalars)
 
     def _start(self, name: str) -> float:
@@ -57,7 +57,14 @@ class GaussianChain:
         return self.scalars.get("base_precision", 1.0)
 
     def sweep(self, adapting: bool) -> None:
-        design, self.slicer.adapting = self.design, adapting
+        self.slicer.adapting = adapting
+        self._move()
+        if self.starts is not None:
+            self._require_all_moved(self.starts)
+            self.starts = None
+
+    def _move(self) -> None:
+        design = self.design
         surplus = design.score - self.quality.take(design.paper)
         if self.precision.varies:
             self.precision.update(surplus - self.bias.take(design.reviewer))
@@ -72,9 +79,6 @@ class GaussianChain:
         self._update_quality()
         if self.model.removes_bias:
             self._shift(bias_sd)
-        if self.starts is not None:
-            self._require_all_moved(self.starts)
-            self.starts = None
 
     def _require_all_moved(self, starts: dict[str, float]) -> None:
         """A parameter that no step knows would pass its starting value off as a posterior."""
@@ -157,7 +161,9 @@ class GaussianChain:
         scalars[name] = (ratio / self.base) ** power
 
     def _shift(self, bias_sd: float) -> None:
-        self.shift_panels(self.quality, *self.model.quality_prior(self.scalars), self.bias, bias_sd)
+        self.shift_components(
+            self.quality, *self.model.quality_prior(self.scalars), self.bias, bias_sd
+        )
         if "quality_mean" in self.scalars:
             step = self._step_mean(len(self.bias) / bias_sd**2, total(self.bias) / bias_sd**2)
             self.quality += step

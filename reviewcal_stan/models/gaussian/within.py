@@ -1,7 +1,7 @@
 """The default model: a reviewer is generous only if they score above their co-reviewers.
 
-Stage 1 learns biases and precisions from differences within papers. Stage 2 shrinks its qualities
-towards their common mean, and tells stage 1 nothing.
+Stage 1 learns biases, stretches, leniencies and precisions from differences within papers. Stage 2
+shrinks its qualities towards their common mean, and tells stage 1 nothing.
 """
 
 import math
@@ -13,8 +13,8 @@ import numpy as np
 from scipy.special import logsumexp
 
 from ...sampling.draws import Block, Draws, blocks, mean_over_draws, shape_of, thinned
-from ...sampling.parameters import QUALITY
-from ...sampling.priors import Prior
+from ...sampling.parameters import QUALITY, Parameter, Units
+from ...sampling.priors import Prior, half_normal
 from ...support import FloatArray, Notice
 from .. import notices
 from ..base import BoundModel, Estimates, Prediction
@@ -23,6 +23,7 @@ from .bound import BoundGaussian
 from .first_stage import BoundFirstStage
 from .hierarchical import HIERARCHICAL, UNCALIBRATED
 from .prediction import NormalPrediction
+from .stretched import BoundStretched
 from .sweep import GaussianChain
 
 SECOND_STAGE = [parameter.name for parameter in POPULATION]
@@ -32,7 +33,7 @@ LEAST_DRAWS, DRAWS_TIMES_REVIEWS = 40, 1_000_000
 LEAST_REPEATS, ENOUGH_REPEATS = 3, 10
 
 
-class BoundWithin(BoundGaussian):
+class BoundWithin(BoundStretched):
     @cached_property
     def first(self) -> BoundFirstStage:
         own = (p for p in self.model.parameters if p.name not in SECOND_STAGE)
@@ -58,7 +59,10 @@ class BoundWithin(BoundGaussian):
     def _level(self, draws: Draws) -> FloatArray:
         """How far each draw's biases put all papers up together, which changes no comparison."""
         share = self.raw.by_reviewer(1 / self.raw.paper_load[self.raw.paper]) / self.raw.n_papers
-        level = -np.einsum("cdr,r->cd", draws["bias"], share)
+        level = np.empty(shape_of(draws))
+        for chain, bias in enumerate(draws["bias"]):
+            felt = bias / draws["stretch"][chain] if "stretch" in draws else bias
+            level[chain] = -np.einsum("dr,r->d", felt, share)
         return level - level.mean()
 
     def _thinned(self, draws: Draws) -> Draws:
@@ -148,7 +152,18 @@ class BoundWithin(BoundGaussian):
 WITHIN = replace(
     HIERARCHICAL,
     name="within",
+    program="within",
     plain="within",
     binds_to=BoundWithin,
+    parameters=(
+        *HIERARCHICAL.parameters,
+        Parameter("stretch_sd", Units.NONE, half_normal(0.2)),
+        Parameter("stretch", Units.NONE, dimension="reviewer"),
+        Parameter("leniency_sd", Units.SPREAD, half_normal(0.25)),
+        Parameter("leniency", Units.DIFFERENCE, dimension="panel"),
+    ),
+    optional=("stretch_sd", "leniency_sd", "confidence_power"),
+    removable=("stretch_sd", "leniency_sd"),
+    takes_history=True,
     assumes_random_assignment=False,
 )

@@ -15,7 +15,7 @@ from ...reviews import Design
 from ...sampling.priors import Prior
 from ...sampling.slicing import Slicer
 from ...support import FloatArray, IntArray
-from ..effects import Effects, PanelShift, total
+from ..effects import ComponentShift, Effects, total
 from .noise import WIDEST_SPREAD, Noise
 from .thresholds import Thresholds
 
@@ -43,7 +43,7 @@ class OrdinalChain:
         self.noise = Noise(design, priors, self.scalars, self.slicer)
         self.papers = Effects(design.paper, design.n_papers)
         self.reviewers = Effects(design.reviewer, design.n_reviewers)
-        self.shift_panels = PanelShift(design, rng)
+        self.shift_components = ComponentShift(design, rng)
         self.quality = rng.normal(0.8 * design.paper_mean(self.thresholds.middle), 0.3)
         self.bias = rng.normal(0, 0.2, design.n_reviewers)
 
@@ -75,7 +75,7 @@ class OrdinalChain:
         weight, surplus = related / self.noise.by_review() ** 2, bias + noise * error
         self._update_bias(weight, surplus)
         self._update_quality(weight, surplus + quality - self.bias.take(design.reviewer))
-        self.shift_panels(self.quality, 0.0, 1.0, self.bias, scalars["latent_bias_sd"])
+        self.shift_components(self.quality, 0.0, 1.0, self.bias, scalars["latent_bias_sd"])
         self._shift()
 
     def _update_noise_from_grades(self, centre: FloatArray) -> None:

@@ -1,18 +1,16 @@
-"""Strong topics or lenient panels: what hangs on which it is, and ties between panels."""
+"""Panels that cannot be compared, and ties between panels."""
 
-import re
 import warnings
 
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import indicators, quiet_fit, table_of
+from helpers import quiet_fit, table_of
 
 import reviewcal_stan as rc
 from reviewcal_stan.cli.program import run
-from reviewcal_stan.models.baselines import ridge
 
-HANGS = r"about (\d+) of 30 places should go to other papers"
+HANGS = "2 panels share too few reviews"
 
 
 def two_panels(crossing, bias_sd=0.5):
@@ -23,33 +21,39 @@ def two_panels(crossing, bias_sd=0.5):
         simulation = rc.simulate(**size, mean=mean, seed=seed + 1)
         table = simulation.reviews.to_frame()[["paper", "reviewer", "score"]]
         tables.append(table.assign(paper=panel + table.paper, reviewer=panel + table.reviewer))
-    guests = simulation.truth[:crossing].assign(reviewer="AR001")  # from the harsher panel
+    visitors = [f"AR{1 + n % 12:03}" for n in range(crossing)]  # from the harsher panel
+    guests = simulation.truth[:crossing].assign(reviewer=visitors)
     guests["score"] = rng.normal(guests.pop("quality") - 1.5, 1.1).round().clip(1, 10)
     table = pd.concat([*tables, guests.assign(paper="B" + guests.paper)], ignore_index=True)
     return rc.read_reviews(table.assign(track=table["paper"].str[0]), scale="1:10")
 
 
-@pytest.mark.parametrize(("crossing", "bias_sd"), [(0, 0.5), (1, 0.5), (5, 0.5), (1, 0)])
-def test_a_lenient_panel_is_warned_of_until_each_has_its_own_places(crossing, bias_sd):
+@pytest.mark.parametrize(("crossing", "bias_sd"), [(0, 0), (5, 0.5)])
+def test_panels_that_share_too_little_get_a_check_until_each_has_its_own_places(crossing, bias_sd):
     fit = quiet_fit(two_panels(crossing, bias_sd))
-    with pytest.warns(UserWarning, match=f"assumes strong topics.*{HANGS}"):
-        assert fit.decision(30)["verdict"] != "helps"
-    assert "Almost no place hangs" in " ".join(fit.decision("A=15,B=15")["notes"])
+    with pytest.warns(UserWarning, match=f"{HANGS}.*'A': 15, 'B': 15".replace("'", '"')):
+        fit.decision(30)
+    fit.decision("A=15,B=15")
 
 
-def test_the_count_is_near_that_between_the_two_models_own_lists():
-    lists, counts = [], []
-    for model in ("within", "hierarchical"):
-        with pytest.warns(UserWarning, match=HANGS) as caught:
-            papers = quiet_fit(two_panels(1), model=model).papers(30)
-        lists.append(set(papers["paper"][papers["selected"]]))
-        counts.append(int(re.search(HANGS, str(caught[0].message))[1]))
-    np.testing.assert_allclose(counts, len(lists[0] - lists[1]), rtol=0.35)
+@pytest.mark.slow
+def test_there_is_no_check_once_no_place_hangs_on_it():
+    fit = quiet_fit(two_panels(1))
+    settled = {paper: "reject" for paper in fit.reviews.paper_ids if paper.startswith("A")}
+    assert HANGS not in " ".join(fit.decision(30, decided=settled)["notes"])
 
 
-@pytest.mark.parametrize("model", ["within", "hierarchical"])
-def test_the_command_and_the_page_say_it_once(model, tmp_path, capsys):
-    quiet_fit(two_panels(1), model=model).save(tmp_path / "fit.nc")
+def test_with_enough_reviews_across_the_leniency_is_learned_and_nothing_is_said():
+    fit = quiet_fit(two_panels(30))
+    reviewers, papers = fit.reviewers().set_index("reviewer"), fit.papers(30).groupby("track")
+    panels = reviewers.groupby(reviewers.index.str[0])
+    assert panels["panel"].nunique().tolist() == [1, 1] and reviewers["panel"].nunique() == 2
+    assert np.diff(panels["bias"].mean()).item() == pytest.approx(1.5, abs=0.6)
+    assert np.ptp(papers["quality"].mean()) < np.ptp(papers["raw_mean"].mean()) / 2
+
+
+def test_the_command_and_the_page_say_it_once(tmp_path, capsys):
+    quiet_fit(two_panels(1), model="hierarchical").save(tmp_path / "fit.nc")
     (tmp_path / "c.csv").write_text("paper,person\nAP001,ann\n", "utf-8")
     flags = ["--accept=30", f"--conflicts={tmp_path / 'c.csv'}", "--for=ann"]
     assert run(["decide", str(tmp_path), *flags]) == 0
@@ -57,28 +61,21 @@ def test_the_command_and_the_page_say_it_once(model, tmp_path, capsys):
         capsys.readouterr().out,
         (tmp_path / "report.html").read_text("utf-8").split("<h2>Agenda")[0],
     ):
-        assert len(re.findall(HANGS, text)) == text.count("score clearly better") == 1
+        assert text.count(HANGS) == 1
     personal = (tmp_path / "report-ann.html").read_text(encoding="utf-8")
-    assert "Some places hang" in personal and "30 places" not in personal
+    assert HANGS in personal and "30 places" not in personal
 
 
-def test_draws_from_elsewhere_keep_the_general_warning_and_get_no_count():
+def test_draws_from_elsewhere_keep_the_general_warning():
     fit = quiet_fit(two_panels(1), draws=300)
     with pytest.warns(UserWarning, match="score clearly better"):
         outside = rc.from_draws(fit.reviews, fit.draws["quality"], bias=fit.draws["bias"])
-    with pytest.warns(UserWarning, match="a strong pile can pass"):
-        decision = outside.decision(30)
-    assert decision["verdict"] != "helps" and "place hangs" not in " ".join(decision["notes"])
+    with pytest.warns(UserWarning, match=f"a strong pile can pass|{HANGS}") as caught:
+        assert outside.decision(30)["verdict"] != "helps"
+    assert len(caught) == 2
 
 
-def test_the_solve_for_the_other_reading_is_the_dense_one(uneven):
-    paper, reviewer, table = indicators(uneven)
-    both, score = np.hstack([paper, reviewer]), table["score"].to_numpy()
-    penalty = np.diag([0.7] * uneven.n_papers + [2.0] * uneven.n_reviewers)
-    dense = np.linalg.solve(both.T @ both + penalty, both.T @ score)
-    np.testing.assert_allclose(ridge(uneven.design, 2, 0.7)[0], dense[uneven.n_papers :], atol=1e-8)
-
-
+@pytest.mark.slow
 def test_papers_of_panels_that_mirror_each_other_tie_whatever_the_seed(uneven):
     table = uneven.to_frame()
     mirror = table.assign(paper=table["paper"] + "'s twin", reviewer="other " + table["reviewer"])
