@@ -166,8 +166,10 @@ def loo() -> None:
     """ArviZ's LOO on `predictive()`, against a refit without each review."""
     reviews = rc.example()
     rows, design = np.arange(0, reviews.n_reviews, 9), reviews.design
-    elpd = az.loo(quiet(reviews).predictive(), pointwise=True).elpd_i.to_numpy()[rows]
-    where = (design, reviews.scale, reviews.cells, Effort(2, 1000, is_refit=True))
+    elpd = az.loo(quiet(reviews).predictive(measure="density"), pointwise=True).elpd_i.to_numpy()[
+        rows
+    ]
+    where = (design, reviews.scale, reviews.cells, Effort(1, 1000, is_refit=True))
     tasks = [
         refits.Refit(WITHIN, "gibbs", *where, (row,), np.arange(len(design)) == row) for row in rows
     ]

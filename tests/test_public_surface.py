@@ -126,11 +126,12 @@ def test_the_columns_and_keys(example_fit):
         "lottery_order track_rank selected"
     )
     assert " ".join(example_fit.reviewers()) == (
-        "reviewer n_reviews raw_mean bias bias_sd bias_low bias_high noise_sd tendency flags"
+        "reviewer n_reviews raw_mean bias bias_sd bias_low bias_high noise_sd tendency flags "
+        "stretch panel"
     )
     assert (
         " ".join(example_fit.calibrated_reviews())
-        == "paper reviewer score confidence bias calibrated_score weight"
+        == "paper reviewer score confidence bias calibrated_score weight stretch"
     )
     assert (
         " ".join(example_fit.explain("P001").index) == "raw_mean bias weighting shrinkage quality"

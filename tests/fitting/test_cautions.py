@@ -29,6 +29,7 @@ def test_jensens_prior_fights_noisy_reviewers(noise_sd, fights):
 @pytest.mark.parametrize(("careless_share", "noted"), [(0.3, True), (0, False)])
 def test_a_posterior_against_its_bound_is_noted(careless_share, noted):
     options = {"reviewers": 30, "noise_sd": 0.6, "confidence": "none"}
-    fit = quiet_fit(rc.simulate(careless_share=careless_share, **options).reviews, draws=300)
+    reviews = rc.simulate(careless_share=careless_share, **options).reviews
+    fit = quiet_fit(reviews, model="hierarchical", draws=300)
     assert ("reviewer_similarity lies against its bound of 10" in repr(fit)) == noted
     assert "prior=" not in repr(fit)  # wider bounds rank real reviews worse

@@ -113,8 +113,8 @@ def test_loo_agrees_with_real_refits(uneven):
     fit, design = quiet_fit(uneven, draws=4000), uneven.design  # an outlier's weights are noisy
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of any single high Pareto k
-        elpd = az.loo(fit.predictive(), pointwise=True).elpd_i.to_numpy()
-    where = (design, uneven.scale, uneven.cells, Effort(4, 2000, is_refit=True), (1,))
+        elpd = az.loo(fit.predictive(measure="density"), pointwise=True).elpd_i.to_numpy()
+    where = (design, uneven.scale, uneven.cells, Effort(2, 1500, is_refit=True), (1,))
     rows = np.flatnonzero(design.paper_load[design.paper] > 1)[::18]
     exact = [
         refits.run(refits.Refit(WITHIN, "gibbs", *where, np.arange(len(design)) == row)).test
