@@ -26,7 +26,8 @@ def of_priors(bound: BoundModel, draws: Draws) -> list[Notice]:
     found = []
     for name, prior in bound.priors.items():
         parameter = bound.model.variables[name]
-        if name not in draws or prior.family in ("flat", "fixed"):
+        # Real reviews can put a removable spread far out, where its prior hardly matters.
+        if name not in draws or prior.family in ("flat", "fixed") or name in bound.model.removable:
             continue
         if parameter.name == QUALITY.name:
             found += _shifted(bound, draws, prior)
@@ -39,7 +40,7 @@ def of_priors(bound: BoundModel, draws: Draws) -> list[Notice]:
         elif min(below, 1 - below) < (VECTOR_TAIL if parameter.dimension else FAR_TAIL) and not (
             below < 0.5 and prior.allows_zero
         ):
-            expected, better = prior.distribution.median(), {name: prior.centred_on(typical)}
+            expected, better = prior.median, {name: prior.centred_on(typical)}
             found.append(
                 notices.PRIOR_FIGHTS(name=name, expected=expected, found=typical, prior=better)
             )

@@ -121,6 +121,10 @@ class Prior:
         highest = (self.family, self.numbers[0]) in (("normal", 0), ("gamma", 1))
         return self.support[0] == 0 and (highest or self.family == "beta")
 
+    @property
+    def median(self) -> float:
+        return float(self.distribution.ppf(self.distribution.cdf(self.support).mean()))
+
     def share_below(self, value: float) -> float:
         low, here, high = self.distribution.cdf([self.support[0], value, self.support[1]])
         return float((here - low) / (high - low)) if high > low else 0.5

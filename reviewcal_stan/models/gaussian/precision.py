@@ -11,6 +11,8 @@ from ...support import FloatArray
 from ..effects import inner, total
 from .declaration import GaussianModel
 
+AT_THE_BOUND = 0.12  # a share of it, within which the factors' spread moves as a gap
+
 
 class Precision:
     """The reviewer and confidence factors. It updates its own entries of the chain's `scalars`."""
@@ -33,6 +35,7 @@ class Precision:
         self.half_loads, self.load_count = half_loads, count.astype(float)
         personal = "reviewer_precision" in model.variables
         self.by_reviewer: FloatArray | None = np.ones(self.design.n_reviewers) if personal else None
+        self.usual_gap = 1.0  # in warm-up, between the factors' spread and its bound
         self.varies = bool(personal or (self.effect and self.effect.parameters))
 
     def weight(self) -> FloatArray:
@@ -125,10 +128,16 @@ class Precision:
                 - inner(self.half_load, logs)
             )
 
-        widest = prior.support[0] ** -0.5  # against which it often lies
-        spread = widest - self.slicer.step_spread(
-            "reviewer_similarity", lambda gap: log_density(widest - gap), widest - start
-        )
+        widest = prior.support[0] ** -0.5
+        if self.slicer.adapting:
+            self.usual_gap += (1 - start / widest - self.usual_gap) / 10
+        if self.usual_gap < AT_THE_BOUND:
+            gap = self.slicer.step_spread(
+                "gap", lambda at: log_density(widest - at), widest - start
+            )
+            spread = widest - gap
+        else:
+            spread = self.slicer.step("reviewer_similarity", log_density, start)
         growth = math.exp(spread**2 - start**2)
         self.scalars |= {"reviewer_similarity": spread**-2, "base_precision": base * growth}
         return spread**-2, cost * growth

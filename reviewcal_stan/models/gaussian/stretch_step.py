@@ -55,10 +55,10 @@ class Sums:
         def at(c: FloatArray) -> FloatArray:
             log = np.tanh(c)
             inverse = np.exp(-log)
-            variance = noise + (inverse * bias_sd) ** 2
-            gap = inverse * self.score - self.expected
+            square, gap = inverse * inverse, inverse * self.score - self.expected
+            variance = noise + square * bias_sd**2
             between = gap * gap / variance + np.log(variance)
-            return inverse * (products - inverse * squares) - freedom * log - between / 2
+            return inverse * products - square * squares - freedom * log - 0.5 * between
 
         return at
 
