@@ -37,9 +37,8 @@ transformed parameters {
   vector[n_reviews] precision = base_precision * reviewer_precision[reviewer]
                                 .* relative_confidence .^ confidence_power;
   // score = own bias + stretch * (quality + leniency + noise), about the centre of the scores
-  vector[n_reviews] score_slope = stretch[reviewer];
-  vector[n_reviews] score_mean = centre + bias[reviewer] + score_slope .* (quality[paper] - centre);
-  vector[n_reviews] score_sd = score_slope .* inv_sqrt(precision);
+  vector[n_reviews] expected = centre + bias[reviewer]
+                               + stretch[reviewer] .* (quality[paper] - centre);
 }
 model {
   bias_sd ~ normal(0, 0.5 * unit);
@@ -52,11 +51,13 @@ model {
   own_bias ~ normal(0, bias_sd);
   stretch_z ~ std_normal();
   leniency_z ~ std_normal();
-  target += log(score_slope) ./ paper_load[paper];  // quality is flat in its own reviewers' points
-  score ~ normal(score_mean, score_sd);
+  target += log(stretch[reviewer]) ./ paper_load[paper];  // flat in each paper's reviewers' points
+  score ~ normal(expected, stretch[reviewer] .* inv_sqrt(precision));
 }
 generated quantities {
   int two_stage = 1;
+  vector[n_reviews] score_mean = expected, score_slope = stretch[reviewer];
+  vector[n_reviews] score_sd = score_slope .* inv_sqrt(precision);
   vector[n_reviews] log_lik;
   for (n in 1:n_reviews) log_lik[n] = normal_lpdf(score[n] | score_mean[n], score_sd[n]);
 }

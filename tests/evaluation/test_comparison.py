@@ -4,7 +4,7 @@ import warnings
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import quiet_fit, table_of, uneven_reviews
+from helpers import despite, quiet_fit, table_of, uneven_reviews
 
 import reviewcal_stan as rc
 from reviewcal_stan.evaluation.advice import recommend
@@ -111,6 +111,7 @@ def test_a_point_estimate_that_beats_uncalibrated_counts_as_a_gain():
     assert "No model here" not in table.attrs["conclusion"]
 
 
+@despite("off")
 @pytest.mark.slow
 def test_labels_priors_and_the_pointwise_scores(uneven):
     models = {

@@ -70,4 +70,4 @@ def test_a_model_that_assumes_a_random_assignment_warns_and_claims_no_help(model
     assert fit.summary()["piles_differ"] is True
     assert ("--model within" in " ".join(fit.summary()["warnings"])) == misled
     with warnings.catch_warnings(action="ignore"):
-        assert fit.decision(50)["verdict"] != "helps"
+        assert (fit.decision(50)["verdict"] != "helps") == misled

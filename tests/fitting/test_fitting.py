@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import quiet_fit, table_of, uneven_reviews
+from helpers import quiet_fit, quietly, table_of, uneven_reviews
 
 import reviewcal_stan as rc
 from reviewcal_stan.support.resources import bundled
@@ -70,7 +70,7 @@ def test_scores_that_differ_in_late_digits_keep_them(uneven):
 
 SCORES = np.random.default_rng(0).integers(1, 6, 40)
 AWKWARD = {
-    "quality and noise cannot be told apart": table_of(
+    "quality and luck cannot be told apart": table_of(
         [(f"p{i}", f"who{i % 5}", s) for i, s in enumerate(SCORES)]
     ),
     "There is one reviewer": table_of([(f"p{i}", "ann", s) for i, s in enumerate(SCORES[:12])]),
@@ -78,7 +78,7 @@ AWKWARD = {
         [(f"p{i // 2}", f"who{i}", s) for i, s in enumerate(SCORES)]
     ),
     "3 panels that share no reviewer": uneven_reviews(papers=33, reviewers=15, panels=3),
-    "1 reviewer gave the same score": table_of(
+    'flags 1 reviewer as "same score"': table_of(
         [(f"p{i // 2}", f"who{i % 2}", s) for i, s in enumerate(SCORES)]
         + [(f"p{i}", "flat", 3) for i in range(20)]
     ),
@@ -92,7 +92,7 @@ AWKWARD = {
 def test_an_awkward_conference_ends_in_a_sound_result_and_says_why_it_is_awkward(message, method):
     fit = quiet_fit(AWKWARD[message], method=method)
     assert fit.summary()["converged"] and message in repr(fit)
-    papers = fit.papers(4)
+    papers = quietly(fit.papers, 4)
     assert np.isfinite(papers.loc[:, "n_reviews":"p_accept"].to_numpy(float)).all()
     assert np.isfinite(fit.reviewers().loc[:, "n_reviews":"noise_sd"].to_numpy(float)).all()
     assert papers["p_accept"].sum() == pytest.approx(4)

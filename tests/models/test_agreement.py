@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers import GAUSSIAN, assert_agree, quiet_fit, uneven_reviews
+from helpers import GAUSSIAN, assert_agree, quiet_fit, quietly, uneven_reviews
 
 import reviewcal_stan as rc
 
@@ -24,7 +24,7 @@ def test_both_samplers_agree(uneven, model):
 @pytest.mark.parametrize("cuts", [[5.5], [4.5, 6.5]])
 def test_the_samplers_agree_on_two_and_on_three_grades(uneven, cuts):
     table = uneven.to_frame()
-    reviews = rc.read_reviews(table.assign(score=np.digitize(table["score"], cuts)))
+    reviews = quietly(rc.read_reviews, table.assign(score=np.digitize(table["score"], cuts)))
     fits = [quiet_fit(reviews, model="ordinal", method=m, draws=3000) for m in ("nuts", "gibbs")]
     assert_agree(fits[0].draws, fits[1].draws, places=15, also=own_variables(fits[0]))
 

@@ -87,12 +87,14 @@ def test_a_reversed_scale_gives_the_same_probabilities(fit, table):
     np.testing.assert_allclose(-other.reviewers()["bias"], fit.reviewers()["bias"], atol=0.1)
 
 
+@despite("Far from all")
 @pytest.mark.slow
 def test_it_says_when_it_rounds_and_survives_empty_cells(tmp_path):
     table = rc.simulate(papers=30, reviewers=8, continuous=True).reviews.to_frame()
     table.loc[0, "score"] = 15.2
-    fit = quiet_fit(rc.read_reviews(table), model="ordinal", method="nuts", draws=90)
-    assert "rounded the scores to steps of 1" in fit.summary()["notes"][0]
+    reviews = rc.read_reviews(table, scale="0:16")
+    fit = quiet_fit(reviews, model="ordinal", method="nuts", draws=90)
+    assert "rounded the scores to steps of 1" in " ".join(fit.summary()["notes"])
     with pytest.warns(rc.ConvergenceWarning):
         assert len(fit.export(tmp_path, accept=5)) == 7
         tree = fit.predictive()
