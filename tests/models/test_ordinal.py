@@ -97,7 +97,7 @@ def test_it_says_when_it_rounds_and_survives_empty_cells(tmp_path):
     assert "rounded the scores to steps of 1" in " ".join(fit.summary()["notes"])
     with pytest.warns(rc.ConvergenceWarning):
         assert len(fit.export(tmp_path, accept=5)) == 7
-        tree = fit.predictive()
+        tree = fit.predictive(measure="mass")
     assert (tree["log_likelihood"]["score"] < 0).all()
     assert (tree["observed_data"]["score"] % 1 == 0).all()
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from reviewcal_stan import InputError
-from reviewcal_stan.readers import read_decisions
+from reviewcal_stan.readers.decisions import read_decisions
 from reviewcal_stan.support import Edge, as_word
 
 HEADER = "paper,reviewer,score"
