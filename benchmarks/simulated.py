@@ -20,7 +20,6 @@ from reviewcal_stan.support.arrays import FloatArray
 from reviewcal_stan.support.workers import parallel_map, task_seed
 
 REFIT = Effort(chains=2, is_refit=True)
-SHORT = {"chains": 1, "draws": 399}
 EXTRA_REVIEWS = 503
 
 
@@ -49,7 +48,7 @@ def confidence() -> None:
 
 def _recovered(bias_sd: float, seed: int, model: str) -> dict[str, float]:
     simulation = rc.simulate_jensen(bias_sd=bias_sd, seed=seed)
-    quality = quiet(simulation.reviews, model=model, **SHORT).estimates.quality
+    quality = quiet(simulation.reviews, model=model).estimates.quality
     truth = simulation.truth["quality"].to_numpy()
     return {"correlation": np.corrcoef(quality, truth)[0, 1], "top": top_found(quality, truth)}
 
@@ -78,7 +77,7 @@ def _ordinal_and_map(seed: int) -> dict[str, float]:
     _, result = infer(bound, "nuts", np.random.SeedSequence(seed), REFIT)
     estimates = {
         "ordinal": result.draws["latent_quality"].mean(axis=(0, 1), dtype=float),
-        "within": quiet(reviews, **SHORT).estimates.quality,
+        "within": quiet(reviews).estimates.quality,
         "map": rc.fit(reviews, model="jensen", method="closed-form").estimates.quality,
     }
     row = {
@@ -105,7 +104,7 @@ def _extra_reviews(seed: int) -> dict[str, float]:
     design: Design = everything.design
     spare = np.zeros(len(design), bool)
     spare[design.first_review[:-1] + rng.integers(0, 4, design.n_papers)] = True
-    fit = quiet(rc.read_reviews(everything.to_frame()[~spare], scale=(1, 10)), **SHORT)
+    fit = quiet(rc.read_reviews(everything.to_frame()[~spare], scale=(1, 10)))
     decision, papers = fit.decision("25%"), fit.papers("25%").sort_values("paper")
     deserving = best_of(simulation.truth["quality"].to_numpy(), decision["places"])
 
@@ -114,20 +113,21 @@ def _extra_reviews(seed: int) -> dict[str, float]:
 
     def wrong_after(chosen: np.ndarray) -> float:
         known = everything.to_frame()[~spare | np.isin(design.paper, chosen[:EXTRA_REVIEWS])]
-        later = quiet(rc.read_reviews(known, scale=(1, 10)), chains=1, draws=199)
+        later = quiet(rc.read_reviews(known, scale=(1, 10)), chains=2, draws=400)
         return wrong(later.estimates.quality)
 
     before = wrong(papers["quality"].to_numpy())
+    at_random = [wrong_after(rng.permutation(design.n_papers)) for _ in range(2)]
     return {
         "expected_wrong": decision["expected_wrong_decisions"],
         "truly_wrong": before,
         "removed_by_list": before - wrong_after(np.argsort(-papers["review_gain"].to_numpy())),
-        "removed_at_random": before - wrong_after(rng.permutation(design.n_papers)),
+        "removed_at_random": before - float(np.mean(at_random)),
     }
 
 
 def next_reviews() -> None:
-    rows = parallel_map(_extra_reviews, range(1, 31), workers=None, label="Fits", progress=True)
+    rows = parallel_map(_extra_reviews, range(1, 61), workers=None, label="Fits", progress=True)
     show("Wrong decisions", pd.DataFrame(rows).agg(["sum", "mean", "sem"]).T, 1)
 
 

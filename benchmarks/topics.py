@@ -165,7 +165,7 @@ def real_checks() -> None:
 def loo() -> None:
     """ArviZ's LOO on `predictive()`, against a refit without each review."""
     reviews = rc.example()
-    rows, design = np.arange(0, reviews.n_reviews, 9), reviews.design
+    rows, design = np.arange(0, reviews.n_reviews, 3), reviews.design
     elpd = az.loo(quiet(reviews).predictive(measure="density"), pointwise=True).elpd_i.to_numpy()[
         rows
     ]

@@ -20,7 +20,6 @@ BROKEN: dict[str, dict[str, Any]] = {
     "assumptions hold": {},
     "reviewers stretch the scale": {"stretch_sd": 0.4},
     "assignment by topic": {"topic_sd": 1.0},
-    "lenient panels": {"leniency_sd": 1.0, "outside_share": 0.1},
     "by topic, under hierarchical": {"topic_sd": 1.0, "model": "hierarchical"},
     "10% careless reviewers": {"careless_share": 0.1},
 }
@@ -58,7 +57,7 @@ def _figures(study: pd.DataFrame) -> dict[str, float]:
 
 
 def nips() -> None:
-    study = rc.reliability_study(conferences=12, **NIPS_2014)
+    study = rc.reliability_study(conferences=30, **NIPS_2014)
     show("Reliability bins", reliability_bins(study))
     show("Reliability", pd.Series(_figures(study)).to_frame("value"), 4)
 
@@ -68,7 +67,7 @@ def broken_assumptions() -> None:
     figure, ax = plt.subplots(figsize=(6, 4.5), layout="constrained")
     rows = {}
     for label, breach in BROKEN.items():
-        study = rc.reliability_study(conferences=8, **size, **breach)
+        study = rc.reliability_study(conferences=16, **size, **breach)
         rc.plots.reliability(study, label=label, ax=ax)
         rows[label] = _figures(study)
     PICTURES.mkdir(exist_ok=True)
@@ -90,7 +89,7 @@ def _under_rules(seed: int) -> pd.DataFrame:
     for paper in truth.index:
         funded[paper] = cost[paper] <= left
         left -= cost[paper] * funded[paper]
-    fit = quiet(simulation.reviews, chains=1, draws=399)
+    fit = quiet(simulation.reviews)
     details = cost.rename("cost").reset_index()
     chances = {
         "threshold": (fit.papers(threshold=6), truth > 6),

@@ -5,6 +5,7 @@ import pytest
 
 from reviewcal_stan import InputError
 from reviewcal_stan.readers.decisions import read_decisions
+from reviewcal_stan.readers.tables import open_document
 from reviewcal_stan.support import Edge, as_word
 
 HEADER = "paper,reviewer,score"
@@ -204,8 +205,10 @@ def test_a_footnote_is_no_paper(note, ids, read):
 
 def test_decisions_may_be_headed_decided(write):
     file = table("paper,rank,group,decided", "1,1,accept,reject", "2,2,accept,")
-    assert read_decisions(write(file)) == {"1": False}
-    assert read_decisions(write("paper,decision,decided\n1,accept,May\n")) == {"1": True}
+    assert read_decisions(open_document(write(file))) == {"1": False}
+    assert read_decisions(open_document(write("paper,decision,decided\n1,accept,May\n"))) == {
+        "1": True
+    }
     with pytest.raises(InputError, match="both accepted and rejected"):
         read_decisions(write("paper,decision,decided\n1,accept,reject\n"))
 
