@@ -127,7 +127,7 @@ def _extra_reviews(seed: int) -> dict[str, float]:
 
 
 def next_reviews() -> None:
-    rows = parallel_map(_extra_reviews, range(1, 61), workers=None, label="Fits", progress=True)
+    rows = parallel_map(_extra_reviews, range(1, 21), workers=None, label="Fits", progress=True)
     show("Wrong decisions", pd.DataFrame(rows).agg(["sum", "mean", "sem"]).T, 1)
 
 

@@ -103,14 +103,14 @@ def test_names_that_look_alike_get_their_own_pages_which_say_whose_they_are(exam
         assert set(people.values()) - set(rows_of(page).index) == {paper}
 
 
-@despite("Papers of 2 panels")
+@despite("3 panels share")
 def test_a_page_carries_the_chairs_warnings_and_speaks_of_no_flag(tmp_path):
     table = rc.example().to_frame()
     fit = quiet_fit(rc.read_reviews(table.assign(reviewer=table["reviewer"] + table["track"])))
     page = page_for(fit, tmp_path, "P002", accept=30)
     whole = (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
     notices = re.findall(r'<p class="notice">(.*?)</p>', whole.split("Agenda")[0])
-    assert "share no reviewer" in notices[0] and notices[0] in page
+    assert "share too few reviews" in notices[0] and notices[0] in page
     assert "--accept" not in whole.split("<h2>Agenda")[0] and "--accept" in whole
 
 
