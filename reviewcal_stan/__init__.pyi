@@ -12,7 +12,7 @@ from .fitting.simulation import (
     simulate as simulate,
     simulate_jensen as simulate_jensen,
 )
-from .meeting.recording import record as record
+from .meeting.recording import record as record, settle as settle
 from .readers import read_reviews as read_reviews
 from .reviews.table import Reviews as Reviews
 from .studies.jensen import jensen_study as jensen_study

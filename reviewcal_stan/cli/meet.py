@@ -24,7 +24,7 @@ def meet(folder: Path, no_browser: bool, port: int) -> int:
     meeting = Meeting(folder)
     refresher = Refresher(meeting, shared.note)
     shared.note(*shared.checks(meeting.results().notices))
-    server, address = listen(meeting, port, refresher.ask)
+    server, address = listen(meeting, port, refresher.ask, shared.note)
     with refresher, server, contextlib.suppress(KeyboardInterrupt):
         shared.note("Each decision is saved at once. Ctrl-C ends the meeting. Its page is at:")
         click.echo(address)

@@ -9,7 +9,7 @@ import numpy as np
 from ..readers import FORMATS, read_reviews
 from ..readers.shape.blocks import CELLS
 from ..reviews.table import Reviews
-from ..support import Edge, as_cell, printable, quoted
+from ..support import Edge, as_cell, quoted
 from . import shared
 
 # Their values arrive under the names that `read_reviews` takes.
@@ -115,9 +115,4 @@ def read(file: tuple[Path, ...], **reading: Any) -> None:
         lineterminator="\n",
         float_format=lambda number: np.format_float_positional(number, trim="-"),
     )
-    try:
-        click.echo(printable(text).encode(), nl=False)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise click.ClickException(f"{error.strerror}. The CSV is incomplete.") from error
+    shared.print_csv(text)

@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from ..support import CHECK, Edge, Kind, Notice, Text, Words, as_path, joined
+from ..support import CHECK, Edge, Kind, Notice, Text, Words, as_path, joined, printable
 from ..support.notices import labelled
 
 NOT_CONVERGED = 3
@@ -120,6 +120,15 @@ def note(*lines: Words) -> None:
     for line in lines:
         if line != Text():
             click.echo(joined([line]).worded(Edge.TERMINAL), err=True)
+
+
+def print_csv(text: str) -> None:
+    try:
+        click.echo(printable(text).encode(), nl=False)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise click.ClickException(f"{error.strerror}. The CSV is incomplete.") from error
 
 
 def tell(lines: Iterable[Words]) -> None:

@@ -15,6 +15,7 @@ from ..reviews import Scale
 from ..reviews.decision import Decision
 from ..reviews.table import Reviews
 from ..support import (
+    BoolArray,
     FloatArray,
     InputError,
     IntArray,
@@ -54,12 +55,30 @@ class Competition:
         """1 or 0 for the papers already decided, NaN for the rest."""
         return np.where(self.decided == "", np.nan, self.decided == Decision.ACCEPT.state)
 
-    def chosen(self, merit: FloatArray) -> FloatArray:
-        """1 or 0 for each undecided paper if this order of merit decides; ties share."""
-        chosen = np.zeros(len(self.papers))
+    @cached_property
+    def decided_as(self) -> pd.Series:
+        """The name of each paper's decision, as it was given."""
+        names = {step.paper: step.name for step in self.steps}
+        names |= dict.fromkeys(self.details.gone, "")
+        return pd.Series(names, dtype=str).reindex(self.papers.index, fill_value="")
+
+    def without(self, hidden: BoolArray) -> Self:
+        """As if these papers had not been submitted."""
+        gone = set(self.papers.index[hidden])
+        steps = [step for step in self.steps if step.paper not in gone]
+        rest = replace(self, steps=steps, decided=self.decided.mask(hidden, ""))
+        pools, accept = [], Setting("accept")
         for pool in self.pools:
-            chosen[pool.members] = pool.choose(merit[pool.members])
-        return chosen
+            listed, field = (own[~hidden[own]] for own in (pool.listed, pool.field))
+            fewer = replace(pool, listed=listed, field=field, fixed=rest.fixed)
+            if pool.places is not None and len(listed) < len(pool.listed):
+                given = by_track(
+                    accept, self.settings["accept"], self.papers, np.zeros_like(hidden)
+                )
+                places = places_in(given[pool.track], len(field), accept)
+                fewer = replace(fewer, places=max(places, len(fewer.accepted)))
+            pools.append(fewer)
+        return replace(rest, pools=pools)
 
     @classmethod
     def of(cls, reviews: Reviews, round: Round, earlier: Self | None = None) -> Self:
@@ -113,7 +132,7 @@ class Competition:
             needed = _needing_costs(self, pool)
             if pool.cost is not None and len(missing := ids[needed[np.isnan(pool.cost[needed])]]):
                 raise stop(
-                    "{--cost}: {count:#paper} with no amount: {papers:8}. Fill them in.",
+                    "There is no amount for {count:#paper} in {--cost}: {papers:8}. Fill them in.",
                     count=len(missing),
                     papers=sorted(missing),
                 )
@@ -151,9 +170,9 @@ def _decided(
 
 
 def _needing_costs(competition: Competition, pool: Pool) -> IntArray:
-    return np.union1d(
-        pool.field if competition.settings["lottery"] else pool.members, pool.accepted
-    )
+    waiting = (competition.decided == Decision.WAITLIST.state).to_numpy()
+    open = pool.field if competition.settings["lottery"] else pool.reopened(waiting).members
+    return np.union1d(open, pool.accepted)
 
 
 def _least(threshold: float, scale: Scale) -> float:

@@ -8,24 +8,34 @@ import pandas as pd
 from ..readers.decisions import read_decisions
 from ..readers.tables import Document, as_text, key, open_document
 from ..readers.tables.ids import tidy_id
-from ..reviews.decision import Decision, decision_named
+from ..reviews.decision import Decision, decision_named, kind_in
 from ..reviews.table import Reviews
-from ..support import InputError, Notice, from_cell, listing, printable, quoted, stop
+from ..support import InputError, Notice, as_cell, from_cell, listing, printable, quoted, stop
 from . import notices
 from .ids import as_listed, doubts_of
-from .recorded import in_force
+from .recorded import Step, histories, in_force, last_action
 from .round import Entry, Round, as_time
 from .settings import Decided
 
-LONGEST_NOTE = 2_000
+LONGEST_NOTE, LONGEST_NAME = 2_000, 100
+UNDO = "undo"
 Given = tuple[list[Entry], list[Notice]]
 
 
-def typed(decisions: Mapping[object, str], note: str, papers: pd.Index) -> Given:
+def typed(
+    decisions: Mapping[object, str] | str, note: str, name: str, papers: pd.Index, round: Round
+) -> Given:
+    """`undo` takes a paper back one step. By itself, it takes back the last action."""
+    note, name = _line(note, "note", LONGEST_NOTE), _line(name, "name", LONGEST_NAME)
+    if as_cell(name) != name:
+        raise InputError(f"A spreadsheet would run the name {quoted(name)}. Choose another.")
+    steps = histories(round.entries)
+    if isinstance(decisions, str) and decisions == UNDO:
+        if not (last := last_action(round.entries)):
+            raise InputError("There is no decision to take back.")
+        return [_undoing(steps[step.paper], note) for step in last], []
     if not isinstance(decisions, Mapping) or not decisions:
         raise InputError('Give at least one paper and its decision, as in {"P017": "accept"}.')
-    if len(note := printable(" ".join(as_text(note).split()))) > LONGEST_NOTE:
-        raise InputError(f"The note is over the limit of {LONGEST_NOTE:,} characters.")
     entries = []
     for given, word in decisions.items():
         if (paper := as_listed(papers, tidy_id(as_text(given)))) not in papers:
@@ -33,14 +43,44 @@ def typed(decisions: Mapping[object, str], note: str, papers: pd.Index) -> Given
                 f'There is no paper "{paper}", so nothing was recorded. The ids are like '
                 f"{listing(papers, 3)}."
             )
-        entries.append(Entry("", paper, _decision(str(word), f'Paper "{paper}"'), note))
+        entries.append(_entry(paper, str(word), note, name, steps.get(paper, [])))
     untyped = [as_text(given) for given in decisions if not isinstance(given, str)]
     return entries, doubts_of("The mapping", untyped, papers, once_each=False)
 
 
+def _line(given: str, what: str, longest: int) -> str:
+    if len(line := printable(" ".join(as_text(given).split()))) > longest:
+        raise InputError(f"The {what} is over the limit of {longest:,} characters.")
+    return line
+
+
+def _entry(paper: str, word: str, note: str, name: str, steps: list[Step]) -> Entry:
+    if word.strip().casefold() == UNDO:
+        if not steps:
+            raise InputError(f'Paper "{paper}" has no decision to take back.')
+        return _undoing(steps, note)
+    decision = _decision(word, f'Paper "{paper}"')
+    if name and decision not in (Decision.ACCEPT, Decision.REJECT):
+        raise InputError("Only an acceptance or a rejection can have a name.")
+    if decision is Decision.NOTE and not note:
+        raise stop("There is nothing to note. Give {--note}.")
+    if steps and steps[-1].decision is decision:  # so that a repeat loses no finer decision
+        name = name or steps[-1].name
+    return Entry("", paper, decision, note, decided_as=name)
+
+
+def _undoing(steps: list[Step], note: str) -> Entry:
+    """It says what holds again, so that a paper's last row in the log is still its decision."""
+    *earlier, last = steps
+    decision, name = (earlier[-1].decision, earlier[-1].name) if earlier else (Decision.REOPEN, "")
+    return Entry("", last.paper, decision, note, decided_as=name, undoes=last.time)
+
+
 def _decision(word: str, where: str) -> Decision:
     if not (decision := decision_named(word)):
-        raise InputError(f"{where}: {quoted(word)} is not accept, reject, withdraw or reopen.")
+        raise InputError(
+            f"{where}: {quoted(word)} is not accept, reject, waitlist, withdraw or reopen."
+        )
     return decision
 
 
@@ -55,9 +95,9 @@ def from_table(source: Decided, reviews: Reviews) -> Given:
     given = read_decisions(
         document, lambda ids: noticed.extend(doubts_of("The table of decisions", ids, papers, True))
     )
-    said = {as_listed(papers, paper): decision for paper, decision in given.items()}
+    said = {as_listed(papers, paper): own for paper, own in given.items()}
     strangers = sorted(said.keys() - set(papers))
-    if unknown := [paper for paper in strangers if said[paper] is not Decision.WITHDRAW]:
+    if unknown := [paper for paper in strangers if said[paper][0] is not Decision.WITHDRAW]:
         raise stop(
             "{--decided} names the paper {paper!q}, which is not among the reviews "
             "({count:#such paper} in all). Correct its id, or remove its row and, if it was "
@@ -69,7 +109,10 @@ def from_table(source: Decided, reviews: Reviews) -> Given:
     skipped = reviews.source.skipped
     if len(strangers) > sum(skipped[why] for why in skipped if why.startswith("withdrawn")):
         noticed.append(notices.UNKNOWN_WITHDRAWALS(papers=strangers))
-    return [Entry("", *each) for each in said.items()], noticed
+    return [
+        Entry("", paper, decision, decided_as=_line(name, "decision", LONGEST_NAME))
+        for paper, (decision, name) in said.items()
+    ], noticed
 
 
 def from_log(log: Sequence[Entry], reviews: Reviews) -> Given:
@@ -92,11 +135,12 @@ def log_in(document: Document) -> list[Entry] | None:
         return None
     table, log = document.table(found), []
     rows = zip(*(table.named(key(name)) for name in Entry._fields), strict=True)
-    for row, (time, paper, word, note, login) in enumerate(rows):
+    for row, (time, paper, word, *texts, undoes) in enumerate(rows):
         if not paper:
             raise InputError(f"{table.place(row)}: there is no paper. Fill it in.")
         decision = _decision(word, table.place(row))
-        log.append(Entry(_time(time), tidy_id(paper), decision, from_cell(note), from_cell(login)))
+        note, login, name = map(from_cell, texts)
+        log.append(Entry(_time(time), tidy_id(paper), decision, note, login, name, _time(undoes)))
     return log
 
 
@@ -111,9 +155,18 @@ def _time(text: str) -> str:
 
 def lacking(round: Round, entries: Sequence[Entry]) -> list[Entry]:
     """In the order of their times. One with no time is lacking if it was never decided so."""
-    known = {(time, *entry[1:3]) for entry in round.entries for time in (entry.time, "")}
-    new = {entry[:3]: entry for entry in entries if entry[:3] not in known}
+    known = {_mark(entry) for entry in round.entries}
+    if not all(entry.time for entry in entries):
+        untimed = [entry._replace(time="") for entry in round.entries]
+        known |= {_mark(own) for entry in untimed for own in (entry, entry._replace(decided_as=""))}
+    new = {_mark(entry): entry for entry in entries if _mark(entry) not in known}
     return sorted(new.values(), key=lambda entry: (not entry.time, entry.time))
+
+
+def _mark(entry: Entry) -> tuple[str, ...]:
+    """What tells it from others. A spreadsheet may have changed a logged row's other cells."""
+    words = entry.note if entry.decision is Decision.NOTE else kind_in(entry.decided_as)
+    return *entry[:3], "" if entry.time else words
 
 
 def merged(round: Round, entries: Sequence[Entry]) -> tuple[Round, list[Notice]]:

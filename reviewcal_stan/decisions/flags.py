@@ -3,10 +3,11 @@
 import numpy as np
 
 from ..posterior import Posterior
-from ..support import BoolArray
+from ..support import BoolArray, IntArray
 
+FEW = "few reviews"
 MEANINGS = {
-    "few reviews": "One review, or two where most papers have more.",
+    FEW: "One review, or two where most papers have more.",
     "disagreement": "The scores are much further apart than is usual here.",
     "champion": "One of the best tenth of all scores, well above the paper's other scores.",
     "low confidence": "Every reviewer is less sure than the median review.",
@@ -22,6 +23,10 @@ OF_THE_CUT = {
 }
 
 
+def has_few_reviews(load: IntArray) -> BoolArray:
+    return (load == 1) | (load < min(3, np.median(load)))
+
+
 def paper_flags(fit: Posterior) -> dict[str, BoolArray]:
     """For each flag of `MEANINGS`, which papers have it."""
     design, span = fit.reviews.design, fit.reviews.scale.span
@@ -35,7 +40,7 @@ def paper_flags(fit: Posterior) -> dict[str, BoolArray]:
     lead = best - (design.by_paper(merit) - best) / others
     outlier = fit.estimates.outlier_probability
     return {
-        "few reviews": (load == 1) | (load < min(3, np.median(load))),
+        FEW: has_few_reviews(load),
         "disagreement": np.sqrt(squares / others)
         >= np.clip(1.5 * usual_sd, 0.15 * span, 0.3 * span),
         "champion": (load > 1) & (best >= np.quantile(merit, 0.9)) & (lead > span / 4),

@@ -5,7 +5,6 @@ top of that order, so recording a result cannot disturb the draw, and awards are
 """
 
 import hashlib
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
@@ -14,10 +13,12 @@ from typing import Self
 
 import numpy as np
 
+from ..reviews.decision import Decision
 from ..support import BoolArray, FloatArray, IntArray
 from .funding import times_funded
 from .pools import Pool
 from .ranks import describe, rank_draws, shared_by_twins
+from .reserves import Steps, listed
 
 # Under a budget a chance has no formula, and is counted over this many other draws.
 LEAST_TRIALS, MOST_TRIALS, TRIALS_TIMES_PAPERS = 2_000, 20_000, 20_000_000
@@ -55,15 +56,9 @@ class FundingLine:
         name = int.from_bytes(hashlib.sha256((self.pool.track or "").encode()).digest())
         drawn = np.random.default_rng([seed, name]).permutation(self.entrants)
         order = np.concatenate([self.above, drawn, self.below])
-        return Lottery(self.pool, order, len(self.above), len(drawn), _listed(self.pool, order))
-
-
-def _listed(pool: Pool, order: IntArray, held: BoolArray | None = None) -> BoolArray:
-    """Over all papers: those accepted, those who hold an award, and then down the order."""
-    listed = np.zeros(len(pool.fixed), bool)
-    listed[order] = pool.down(order, None if held is None else held[order])
-    listed[pool.accepted] = True
-    return listed
+        nobody = np.zeros(len(self.pool.fixed), bool)
+        winners = listed(self.pool, order, held=nobody, waiting=nobody)
+        return Lottery(self.pool, order, len(self.above), len(drawn), len(order), winners)
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +69,7 @@ class Lottery:
     order: IntArray  # those above the line, the entrants as drawn, those below, and later papers
     n_above: int
     n_entrants: int
+    n_drawn: int  # all but the later papers
     winners: BoolArray  # over all papers
     since: int = 0  # how many decisions came before the draw
     changes: tuple[tuple[int, Pool], ...] = ()  # with how many decisions came before each
@@ -97,33 +93,34 @@ class Lottery:
 
     def funded(self, fixed: FloatArray) -> BoolArray:
         """Over all papers, had these decisions and today's terms come all at once."""
-        return _listed(replace(self.pool, fixed=fixed), self.order, self.winners)
+        nobody = np.zeros(len(fixed), bool)
+        return listed(replace(self.pool, fixed=fixed), self.order, self.winners, waiting=nobody)
 
-    def awards(self, steps: Sequence[tuple[int, int, bool]]) -> tuple[BoolArray, BoolArray]:
-        """Who is funded after these (action, paper, whether accepted), and who has ever been.
+    def awards(self, steps: Steps) -> tuple[BoolArray, BoolArray]:
+        """Who is funded after these decisions, and who has ever been.
 
         Whoever gains an award, by an action or by new terms, holds it as the first winners do.
         """
-        own = set(
-            np.concatenate([self.first.listed, *(p.listed for _, p in self.changes)]).tolist()
-        )
-        history: list[tuple[int, Pool | list[tuple[int, int, bool]]]] = [*self.changes]
-        early = groupby(
+        pools = (self.first, *(pool for _, pool in self.changes))
+        own = set(np.concatenate([pool.listed for pool in pools]).tolist())
+        history: list[tuple[int, Pool | Steps]] = [*self.changes]
+        actions = groupby(
             (s for s in steps if s[1] in own), lambda s: s[0] if s[0] >= self.since else -1
         )
-        history += [(at, list(action)) for at, action in early]
+        history += [(at, list(action)) for at, action in actions]
         pool, fixed = self.first, self.first.fixed.copy()
-        held, ever = self.winners.copy(), self.winners.copy()
+        held, ever, waiting = self.winners.copy(), self.winners.copy(), np.zeros(len(fixed), bool)
         for _, change in sorted(history, key=itemgetter(0)):
-            if isinstance(change, Pool):
-                pool = change
-            else:
-                for _, paper, is_accepted in change:
-                    fixed[paper] = is_accepted
-                if all(held[paper] == fixed[paper] for _, paper, _ in change):
-                    continue
-            held = _listed(replace(pool, fixed=fixed), self.order, held)
-            ever |= held
+            pool, action = (change, ()) if isinstance(change, Pool) else (pool, change)
+            for _, paper, decision in action:
+                fixed[paper], waiting[paper] = decision is Decision.ACCEPT, False
+            if not action or any(held[paper] != fixed[paper] for _, paper, _ in action):
+                held = listed(replace(pool, fixed=fixed), self.order, held, waiting)
+                ever |= held
+            for _, paper, decision in action:  # only now, or it would take back what it gave up
+                waiting[paper] = decision is Decision.WAITLIST
+        if waiting.any():
+            held = listed(replace(pool, fixed=fixed), self.order, held, waiting)
         return held, ever
 
     @cached_property

@@ -9,6 +9,7 @@ TIED = Kind(
     "leaves out any exactly on a threshold.",
     "Decide those yourself.",
 )
+UNSETTLED = Kind("unsettled", CHECK, "These are left to you, since {cause}: {papers:12}.")
 LEFTOVERS = Kind(
     "leftovers",
     DETAIL,

@@ -45,6 +45,11 @@ def ranking_distance(first: Posterior, second: Posterior) -> pd.Series:
     return pd.Series(k - in_both, index=pd.Index(k, name="k"), name="distance")
 
 
+def gained(first: FloatArray, second: FloatArray) -> int:
+    """How many papers the first choice of 1s and 0s has that the second lacks."""
+    return math.ceil(np.maximum(first - second, 0).sum() - 1e-9)
+
+
 def changes(first: FloatArray, second: FloatArray) -> int:
-    """How many papers go in, or else out, between two choices of 1s and 0s."""
-    return math.ceil(max(np.maximum(d, 0).sum() for d in (first - second, second - first)) - 1e-9)
+    """How many papers go in, or else out, between two choices."""
+    return max(gained(first, second), gained(second, first))

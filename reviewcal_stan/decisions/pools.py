@@ -1,7 +1,8 @@
 """Papers that compete with each other, and the rule that they compete under."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -46,32 +47,36 @@ class Pool:
         return len(self.fixed)
 
     @cached_property
-    def _price(self) -> FloatArray:
+    def price(self) -> FloatArray:
         """What each member uses up: its exact cost, or one place."""
         price = np.full(self.nobody + 1, NEVER)
         price[self.members] = 1 if self.cost is None else exact(self.cost[self.members])
-        return price
+        return np.nan_to_num(price, nan=NEVER)
 
     @cached_property
     def _need(self) -> FloatArray | None:
         """How much must be left for each member to gain an award, if not just its price."""
         if self.weak is None or not self.weak.any():
             return None
-        return np.maximum(self._price, np.append(self.weak, False) * exact(self.median_cost or 0))
+        return np.maximum(self.price, np.append(self.weak, False) * exact(self.median_cost or 0))
 
     @cached_property
-    def _left(self) -> float:
+    def left(self) -> float:
         """For the members, once the papers already accepted have theirs."""
         if self.cost is not None:
             return float(exact(self.budget or 0) - exact(self.cost[self.accepted]).sum())
         return len(self.members) if self.places is None else self.places - len(self.accepted)
 
+    def reopened(self, papers: BoolArray) -> Self:
+        """With these undecided again. `papers` is over all papers."""
+        return replace(self, fixed=np.where(papers, np.nan, self.fixed)) if papers.any() else self
+
     def down(self, orders: IntArray, held: BoolArray | None = None) -> BoolArray:
         """Which members get in, going down (turn,) or (turn, trial). The `held` ones go first."""
         if held is None:
-            return fund(self._price, orders, self._left, self._need)[0]
-        kept, left = fund(self._price, np.where(held, orders, self.nobody), self._left)
-        return kept | fund(self._price, np.where(kept, self.nobody, orders), left, self._need)[0]
+            return fund(self.price, orders, self.left, self._need)[0]
+        kept, left = fund(self.price, np.where(held, orders, self.nobody), self.left)
+        return kept | fund(self.price, np.where(kept, self.nobody, orders), left, self._need)[0]
 
     def is_on_the_threshold(self, merit: FloatArray) -> BoolArray:
         """Exactly, but for rounding: a mean of 6.1, 5.9 and 6 is on a threshold of 6."""
@@ -84,7 +89,7 @@ class Pool:
     def choose(self, merit: FloatArray) -> FloatArray:
         """1 or 0 for each member, by this merit. Papers tied at the cut share what is left."""
         if self.cost is None or not len(merit):
-            return self.passes(merit) * best_of(merit, int(self._left))
+            return self.passes(merit) * best_of(merit, int(self.left))
         luck = np.random.default_rng(0).random((TIE_BREAKS, len(merit)))
         orders = self.members[np.argsort(rank_of(merit) - luck / 2, axis=1).T.copy()]
         wins = times_funded(orders, self.down(orders), self.nobody)
@@ -92,7 +97,23 @@ class Pool:
 
     def reach(self, order: IntArray) -> int:
         """How many of these members stand above the cut: until a median price no longer fits."""
-        price, funded = self._price[order], self.down(order)
-        before = self._left - np.cumsum(price * funded) + price * funded
+        price, funded = self.price[order], self.down(order)
+        before = self.left - np.cumsum(price * funded) + price * funded
         within = funded & (before >= (np.median(price) if len(price) else 0))
         return int(np.flatnonzero(within).max(initial=-1)) + 1
+
+
+def chosen(pools: list[Pool], merit: FloatArray, papers: int) -> FloatArray:
+    """1 or 0 for each undecided paper if this order of merit decides; ties share."""
+    shares = np.zeros(papers)
+    for pool in pools:
+        shares[pool.members] = pool.choose(merit[pool.members])
+    return shares
+
+
+def tied(pools: list[Pool], merit: FloatArray, papers: int) -> BoolArray:
+    """Those that this order of merit puts on neither side of the cut."""
+    is_tied = chosen(pools, merit, papers) % 1 > 0
+    for pool in pools:
+        is_tied[pool.members] |= pool.is_on_the_threshold(merit[pool.members])
+    return is_tied

@@ -1,7 +1,9 @@
 """What a fit and a rule give before any decision. A meeting works it out once."""
 
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -16,6 +18,7 @@ from .explanations import INTERVAL, parts
 from .lottery import FundingLine
 from .orders import merit_of
 from .pools import Pool
+from .ranks import shared_by_twins
 from .standing import merit_draws, standing
 from .verdict import without_bias
 
@@ -31,8 +34,19 @@ class Ranking:
         has_threshold = self._settings["threshold"] is not None
         self.basis = QUALITY.name if has_threshold else fit.model.ranked_by
         self.merit = self.quality if has_threshold else merit_of(fit)
-        undecided = np.full(len(competition.papers), np.nan)
-        self.pools = [self._limited(replace(pool, fixed=undecided)) for pool in competition.pools]
+        self.n_listed = len(competition.papers)
+        self.pools = self._undecided(competition)
+
+    def _undecided(self, competition: Competition) -> list[Pool]:
+        undecided = np.full(self.n_listed, np.nan)
+        pools = (replace(pool, fixed=undecided, weak=None) for pool in competition.pools)
+        return list(map(self._limited, pools))
+
+    def narrowed(self, competition: Competition) -> Self:
+        """For the same pools with fewer papers. It shares the draws' orders, which take long."""
+        fewer = copy(self)
+        fewer.pools, fewer.orders = self._undecided(competition), self.orders
+        return fewer
 
     def _limited(self, pool: Pool) -> Pool:
         """With the papers that get no leftover money: their 90% interval is below the cut."""
@@ -71,7 +85,18 @@ class Ranking:
 
     @cached_property
     def orders(self) -> list[Orders]:
-        return [Orders(pool, merit_draws(self.fit, self.basis, pool.field)) for pool in self.pools]
+        pools = () if self.fit.is_point else self.pools
+        return [Orders(pool, merit_draws(self.fit, self.basis, pool.field)) for pool in pools]
+
+    def chances(self, pools: list[Pool]) -> FloatArray:
+        """Over all papers, with these pools' decisions."""
+        chance = pools[0].fixed.copy()
+        for pool, orders in zip(pools, self.orders, strict=True):
+            alike = self.fit.twins[pool.members]
+            if pool.cost is not None:
+                alike = np.unique([alike, pool.cost[pool.members]], axis=1, return_inverse=True)[1]
+            chance[pool.members] = shared_by_twins(orders.chances(pool), alike.ravel())
+        return chance
 
     def passing(self, pool: Pool, papers: IntArray) -> IntArray:
         """Those of these papers whose estimate meets the threshold."""

@@ -1,6 +1,7 @@
 """A fit and a round become the table of papers and the summary of the decision."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -9,24 +10,24 @@ import pandas as pd
 
 from ..posterior import Posterior
 from ..readers.notices import STILL_COMPETING
-from ..reviews.decision import Decision
+from ..reviews.decision import Decision, kind_in
 from ..support import BoolArray, Edge, FloatArray, Notice, listing
 from ..support.notices import sentences
 from . import notices, panels, ranks
-from .chances import expected_wrong
 from .competition import DISCUSS, Competition
 from .explanations import with_failure
-from .flags import LEFTOVER, TIED
+from .flags import LEFTOVER, TIED, has_few_reviews
 from .funding import total
 from .lottery import Lottery
-from .orders import changes
+from .outlook import Outlook
 from .pools import Pool
 from .ranking import Ranking
+from .reasons import reasons
 from .round import Round
 from .sealing import lotteries_of, sealed
 from .selection import Selection
 from .standing import beyond_the_scale
-from .verdict import Stakes, verdict
+from .verdict import verdict
 
 TESTS = {
     "accept": "is among the best that there are places for",
@@ -49,24 +50,36 @@ class Results:
         if earlier and earlier.fit is fit and _basis(earlier.round) == _basis(round):
             competition = Competition.of(fit.reviews, round, earlier.competition)
             self.ranking: Ranking = earlier.ranking
+            self.outlook: Outlook = earlier.outlook
             self.competition: Competition = self.ranking.limit(competition)
             self.round: Round = round
-            self._lotteries: tuple[pd.Index, list[Lottery]] = earlier._lotteries
+            self.lotteries: tuple[pd.Index, list[Lottery]] = earlier.lotteries
         else:
             competition = Competition.of(fit.reviews, round)
             self.ranking = Ranking(fit, competition)
+            self.outlook = Outlook(self.ranking)
             self.competition = self.ranking.limit(competition)
             self.round = sealed(round, self.competition, self.ranking)
-            self._lotteries = lotteries_of(self.round, competition.papers.index)
+            self.lotteries = lotteries_of(self.round, competition.papers.index)
         self.has_probabilities = bool(competition.pools) and not fit.is_point
 
     @cached_property
     def selection(self) -> Selection:
-        return Selection(self.ranking, self.competition, *self._lotteries)
+        return Selection(self.ranking, self.competition, *self.lotteries)
 
     @property
     def selected(self) -> BoolArray:
         return self.selection.selected
+
+    @cached_property
+    def reasons(self) -> np.ndarray:
+        return reasons(self.selection)
+
+    @property
+    def is_final(self) -> bool:
+        """Whether every paper is decided, and none is proposed from the waitlist."""
+        decided = self.competition.decided
+        return all(decided) and bool(self.competition.pools) and not self.selection.offered.any()
 
     @property
     def listed(self) -> pd.Index:
@@ -96,18 +109,30 @@ class Results:
     def p_accept(self) -> FloatArray:
         if not self.has_probabilities:
             return np.full(len(self.competition.papers), np.nan)
-        chance, twins = self.competition.fixed.copy(), self.fit.twins
-        for pool, orders in zip(self.competition.pools, self.ranking.orders, strict=True):
-            alike = twins[pool.members]
-            if pool.cost is not None:
-                alike = np.unique([alike, pool.cost[pool.members]], axis=1, return_inverse=True)[1]
-            chance[pool.members] = ranks.shared_by_twins(orders.chances(pool), alike.ravel())
-        return chance
+        if np.isnan(fixed := self.selection.fixed).all():
+            return self.outlook.chances
+        return self.ranking.chances([replace(pool, fixed=fixed) for pool in self.competition.pools])
+
+    def _groups(self, chance: FloatArray, fixed: FloatArray, tied: BoolArray) -> np.ndarray:
+        """A paper with few reviews is never clear, and nor is one that is tied at the cut."""
+        low, high = self.competition.discuss
+        few = np.pad(
+            has_few_reviews(self.reviews.design.paper_load), (0, len(tied) - self.reviews.n_papers)
+        )
+        cases = [np.isnan(chance), fixed == 1, fixed == 0, few | tied, chance > high, chance < low]
+        return np.select(cases, ["", "accept", "reject", "discuss", "accept", "reject"], "discuss")
+
+    def _first_groups(self) -> dict[str, int] | None:
+        if not self.has_probabilities:
+            return None
+        chance = self.outlook.chances
+        group = self._groups(chance, np.full(len(chance), np.nan), self.outlook.tied)
+        return {name: int((group == name).sum()) for name in ("accept", "discuss", "reject")}
 
     @cached_property
     def table(self) -> pd.DataFrame:
         """By paper, in the order of the arrays. It lacks the lottery's columns, which take long."""
-        competition, chance, (low, high) = self.competition, self.p_accept, self.competition.discuss
+        competition, chance = self.competition, self.p_accept
         listed = competition.papers[
             [name for name in ("title", "track") if name in competition.papers]
         ]
@@ -118,17 +143,7 @@ class Results:
             (LEFTOVER, self.selection.from_leftovers),
         ):
             flags[raised] = (flags[raised] + f"; {name}").str.removeprefix("; ")
-        group = np.select(
-            [
-                np.isnan(chance),
-                competition.fixed == 1,
-                competition.fixed == 0,
-                chance > high,
-                chance < low,
-            ],
-            ["", "accept", "reject", "accept", "reject"],
-            "discuss",
-        )
+        group = self._groups(chance, self.selection.fixed, self.selection.tied)
         table = table.assign(p_accept=chance).join(listed)
         table = table.assign(group=group, flags=flags, expected_rank=expected_rank)
         table["review_gain"] = gain = self._review_gain(table["quality_sd"].to_numpy())
@@ -136,6 +151,7 @@ class Results:
         table["review_priority"] = priority.astype("Int64")
         if any(competition.decided):
             table["decided"] = competition.decided
+            table["decided_as"] = competition.decided_as.map(kind_in)
         if "cost" in competition.papers:
             table["cost"] = competition.papers["cost"]
         tracks = listed["track"] if "track" in listed else np.zeros(len(table))
@@ -167,21 +183,6 @@ class Results:
         noise_sd = float(np.sqrt(draws["noise_sd"].mean() ** 2 + unknown_bias))
         gain = ranks.gain_from_a_review(self.p_accept[:count], quality_sd[:count], noise_sd)
         return np.pad(gain, (0, len(quality_sd) - count), constant_values=np.nan)
-
-    def _stakes(self) -> Stakes | None:
-        if not self.competition.pools:
-            return None
-        ranking, chosen = self.ranking, self.competition.chosen
-        ours, raw, by_bias = chosen(ranking.merit), chosen(ranking.raw_mean), None
-        if self.fit.knows_bias:
-            by_bias = changes(chosen(ranking.quality), chosen(ranking.without_bias))
-        if not self.has_probabilities:
-            return Stakes(by_bias, changes(ours, raw), None, None)
-        undecided = np.concatenate([pool.members for pool in self.competition.pools])
-        wrong, wrong_raw = (
-            expected_wrong(each[undecided], self.p_accept[undecided]) for each in (ours, raw)
-        )
-        return Stakes(by_bias, changes(ours, raw), wrong, wrong_raw)
 
     def money(self, pools: list[Pool]) -> dict[str, float]:
         amount, cost = total([pool.budget or 0 for pool in pools]), self.competition.papers["cost"]
@@ -241,19 +242,17 @@ class Results:
 
     @cached_property
     def summary(self) -> dict[str, Any]:
-        competition, fit, stakes = self.competition, self.fit, self._stakes()
+        competition, fit, stakes = self.competition, self.fit, self.outlook.stakes
         threshold, decided = competition.settings["threshold"], Counter(competition.decided)
         quotas = {pool.track: pool.places for pool in competition.pools if pool.places is not None}
         budgets = [pool for pool in competition.pools if pool.budget is not None]
-        group = self.table["group"]
-        groups = {name: int((group == name).sum()) for name in ("accept", "discuss", "reject")}
         return {
             "places": sum(quotas.values()) if quotas else None,
             "places_by_track": {track: n for track, n in quotas.items() if track is not None},
             "already_accepted": decided[Decision.ACCEPT.state],
             "already_rejected": decided[Decision.REJECT.state],
             "discuss": list(competition.discuss),
-            "groups": groups if self.has_probabilities else None,
+            "groups": self._first_groups(),
             "expected_wrong_decisions": stakes and stakes.wrong,
             "expected_wrong_decisions_raw": stakes and stakes.wrong_raw,
             **dict(zip(("verdict", "verdict_text"), verdict(fit, stakes), strict=True)),
@@ -270,6 +269,7 @@ class Results:
             "budget": self.money(budgets) if budgets else None,
             "budget_by_track": {p.track: self.money([p]) for p in budgets if p.track is not None},
             "withdrawn": decided[Decision.WITHDRAW.state],
+            "waitlisted": decided[Decision.WAITLIST.state],
             "selected": int(self.selected.sum()) if competition.pools else None,
             "flags": competition.settings.flags(),
             "earlier_draws": [draw for draw in self.round.draws if draw is not self.round.draw],

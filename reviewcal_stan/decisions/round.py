@@ -35,6 +35,8 @@ class Entry(NamedTuple):
     decision: Decision
     note: str = ""
     login: str = ""
+    decided_as: str = ""  # its name, as it was given
+    undoes: str = ""  # the time of the step that it takes back
 
 
 def as_time(moment: datetime) -> str:
@@ -67,7 +69,7 @@ class Round:
     @cached_property
     def entries(self) -> list[Entry]:
         return [
-            Entry(time, own["paper"], Decision(own["decision"]), own["note"], who)
+            Entry(time, login=who, **own | {"decision": Decision(own["decision"])})
             for time, who, act, own in self.events
             if act is Act.DECISION
         ]
@@ -122,7 +124,8 @@ class Round:
     def deciding(self, entries: Iterable[Entry]) -> Self:
         """An entry with no time is made now, by this user."""
         now, user, events = self.now(), login(), list(self.events)
-        for time, paper, decision, note, who in entries:
-            content = {"paper": paper, "decision": decision.value, "note": note}
-            events.append(Event(time or now, who if time else user, Act.DECISION, content))
+        for entry in entries:
+            content = {name: str(value) for name, value in entry._asdict().items() if value}
+            time, who = content.pop("time", now), content.pop("login", "")
+            events.append(Event(time, who if entry.time else user, Act.DECISION, content))
         return replace(self, events=tuple(events))

@@ -145,6 +145,7 @@ def lotteries_of(round: Round, papers: pd.Index) -> tuple[pd.Index, list[Lottery
                 _numbers(order + today["later"], ids),
                 len(draw.get("above", ())),
                 len(draw.get("drawn", ())),
+                len(order),
                 ids.isin(draw.get("awards", ())),
                 since,
                 tuple((at, _pool(track, own, order, ids)) for at, own in later),

@@ -2,6 +2,7 @@
 
 from ..decisions.competition import Competition
 from ..decisions.orders import changes, merit_of
+from ..decisions.pools import chosen
 from ..fitting.fit import posterior_of
 from ..fitting.notices import MISLED
 from ..models import DEFAULT, MODELS
@@ -59,12 +60,12 @@ def places_changed(
 ) -> tuple[list[int], list[bool]]:
     """Fitted to all the reviews: how many places each fills differently, and if it converged."""
 
-    def chosen(entry: Entry) -> tuple[FloatArray, bool]:
+    def listed(entry: Entry) -> tuple[FloatArray, bool]:
         fit = posterior_of(reviews, entry.model, entry.method, seed, {}, effort)
-        return competition.chosen(merit_of(fit)), not fit.failure
+        return chosen(competition.pools, merit_of(fit), len(competition.papers)), not fit.failure
 
     needed = list(dict.fromkeys([*entries, recommended]))
-    done = parallel_map(chosen, needed, workers=workers, label="Whole fits", progress=progress)
+    done = parallel_map(listed, needed, workers=workers, label="Whole fits", progress=progress)
     reference, _ = done[needed.index(recommended)]
     done = done[: len(entries)]
     return [changes(own, reference) for own, _ in done], [converged for _, converged in done]

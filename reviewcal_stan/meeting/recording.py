@@ -2,14 +2,16 @@
 
 import contextlib
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
 from ..decisions import entries
 from ..decisions.results import Results
 from ..decisions.round import Entry, Round
+from ..decisions.settling import settlement
 from ..outputs import files, store
 from ..outputs.changes import Changes
 from ..outputs.folder import LOG, stamp
@@ -27,6 +29,18 @@ BEHIND = (
 
 class NotRefreshed(OSError):
     """The store has the decisions, but the other files could not be replaced."""
+
+
+class Refused(InputError):
+    """The folder is sound, but this action cannot be taken."""
+
+
+class Told(NamedTuple):
+    lines: list[str]  # what changed
+    notices: list[Notice]
+
+
+Plan = Callable[[Round], entries.Given]
 
 
 class Meeting:
@@ -75,36 +89,45 @@ class Meeting:
         self._require_sound(round := self.folder.round())
         return self._under(round)
 
-    def record(self, decisions: Mapping[object, str], note: str) -> tuple[list[str], list[Notice]]:
-        """Add them, if the rule allows. Returns what changed, and any new notices."""
+    def recording(self, decisions: Mapping[object, str] | str, note: str, name: str) -> Plan:
+        return lambda round: entries.typed(
+            decisions, note, name, self.fit.reviews.papers.index, round
+        )
+
+    def settling(self, step: str, waitlist: int) -> Plan:
+        return lambda round: settlement(self._under(round), step, waitlist)
+
+    def act(self, plan: Plan) -> Told:
+        """Add what the plan makes of the latest round, if the rule allows."""
         while True:
             self.fit = self.folder.fit()
-            given, noticed = entries.typed(decisions, note, self.fit.reviews.papers.index)
             with self.folder.changing() as (round, save):
-                if self.folder.is_current:  # or a refit has come in between
+                if not self.folder.is_current:  # a refit has come in between
+                    continue
+                self._require_sound(round)
+                try:
+                    given, noticed = plan(round)
                     changes = self._changes(round, given)
-                    save(changes.after.round)
-                    break
-        return [*changes.lines(), *changes.left()], [
-            *noticed,
-            *changes.notices,
-            *changes.new_notices(),
-        ]
+                except InputError as error:
+                    raise Refused(error.text) from error
+                if not given:
+                    return Told(["There is nothing to settle."], noticed)
+                save(changes.after.round)
+            noticed = [*noticed, *changes.notices, *changes.new_notices()]
+            return Told([*changes.lines(), *changes.left()], noticed)
 
     def _changes(self, round: Round, given: list[Entry]) -> Changes:
-        self._require_sound(round)
         before = None
         with contextlib.suppress(InputError):  # these decisions may be the way out
             before = self._under(round)
         after = self._under((before.round if before else round).deciding(given))
         for entry in given:
-            if (
-                entry.paper in after.competition.details.gone
-                and entry.decision is not Decision.WITHDRAW
-            ):
-                raise InputError(
-                    f'The paper "{entry.paper}" is withdrawn by its status in the details. To '
-                    "bring it back, change that, and give them to `reviewcal decide` again."
+            is_back = entry.decision not in (Decision.WITHDRAW, Decision.NOTE)
+            if is_back and not entry.undoes and entry.paper in after.competition.details.gone:
+                raise stop(
+                    "The paper {paper!q} is withdrawn by its status. To bring it back, change that "
+                    "in the table, and give the folder {--details} again.",
+                    paper=entry.paper,
                 )
         return Changes(before, after)
 
@@ -120,7 +143,11 @@ class Meeting:
 
 
 def record(
-    folder: str | os.PathLike[str], decisions: Mapping[object, str], *, note: str = ""
+    folder: str | os.PathLike[str],
+    decisions: Mapping[object, str] | str,
+    *,
+    note: str = "",
+    as_: str = "",
 ) -> pd.DataFrame:
     """Add decisions to a results folder, and refresh its files under its own rule.
 
@@ -128,11 +155,13 @@ def record(
     ----------
     folder : str or Path
         As written by `Fit.export` or `reviewcal fit`, with a rule.
-    decisions : mapping
-        For each paper's id, "accept", "reject", "withdraw" or "reopen". If any cannot be recorded,
-        none is.
+    decisions : mapping or "undo"
+        For each paper's id, "accept", "reject", "waitlist", "withdraw", "reopen", "note" or "undo".
+        If any cannot be recorded, none is. By itself, "undo" takes back the last action.
     note : str
         To keep beside them.
+    as_ : str
+        The kind of acceptance or rejection, such as "Oral".
 
     Returns
     -------
@@ -147,6 +176,38 @@ def record(
     'accept'
     """
     meeting = Meeting(as_path(folder))
-    _, noticed = meeting.record(decisions, note)
-    warn(*meeting.refresh(), *meeting.fit.unconverged, *noticed)
+    return _papers_after(meeting, meeting.recording(decisions, note, as_))
+
+
+def settle(folder: str | os.PathLike[str], step: str, *, waitlist: int = 0) -> pd.DataFrame:
+    """Decide many papers in one action, which `record(folder, "undo")` takes back.
+
+    Parameters
+    ----------
+    folder : str or Path
+        As for `record`.
+    step : {"clear", "rest"}
+        "clear" accepts and rejects the papers that need no discussion. "rest" accepts the list and
+        rejects the others, but for any that are tied at the cut or have no review.
+    waitlist : int
+        With "rest": how many of each pool, next in its order, are to wait.
+
+    Returns
+    -------
+    DataFrame
+        The new papers.csv.
+
+    Examples
+    --------
+    >>> _ = fit.export("meeting", accept=30)
+    >>> rc.settle("meeting", "rest", waitlist=3)["decided"].value_counts().to_dict()
+    {'reject': 87, 'accept': 30, 'waitlisted': 3}
+    """
+    meeting = Meeting(as_path(folder))
+    return _papers_after(meeting, meeting.settling(step, waitlist))
+
+
+def _papers_after(meeting: Meeting, plan: Plan) -> pd.DataFrame:
+    told = meeting.act(plan)
+    warn(*meeting.refresh(), *meeting.fit.unconverged, *told.notices)
     return meeting.results().papers

@@ -1,122 +1,126 @@
-"""One paper's result in a few plain sentences, with which a chair can answer an appeal."""
+"""A paper's result in a few plain sentences, for a letter, an appeal or the projector."""
+
+from functools import cached_property
+from typing import Any
 
 import pandas as pd
 
 from ..decisions.ids import as_listed
 from ..decisions.pools import Pool
 from ..decisions.results import Results
-from ..reviews.decision import Decision, decision_named
 from ..support import InputError, count_of, listing
 from . import sentences
 
+Row = dict[str, Any]
 
-def appeal(results: Results, paper: str) -> list[str]:
-    """They name no reviewer, and give no single reviewer's bias."""
-    fit, reviews, papers = results.fit, results.reviews, results.table
-    if (paper := as_listed(papers.index, paper)) not in papers.index:
-        raise InputError(
-            f'There is no paper "{paper}". The ids are like {listing(papers.index, 3)}.'
+
+class Appeals:
+    """They name no reviewer, give no single reviewer's bias, and hold no note."""
+
+    def __init__(self, results: Results) -> None:
+        self._results, self._fit = results, results.fit
+        table = results.table.assign(reason=results.reasons, rule="")
+        for pool in results.competition.pools:
+            table.loc[table.index[pool.listed], "rule"] = self._rule(pool)
+        if "track" in table:
+            table["peers"] = (table["n_reviews"] > 0).groupby(table["track"]).transform("sum")
+        table = table.drop(columns=["raw_mean", "quality"]).join(sentences.moves_of(self._fit))
+        self._table = table.join(results.selection.draw)
+
+    def of(self, paper: str) -> list[str]:
+        papers = self._table.index
+        if (paper := as_listed(papers, paper)) not in papers:
+            raise InputError(f'There is no paper "{paper}". The ids are like {listing(papers, 3)}.')
+        return self._lines(paper, self._table.loc[paper].to_dict())
+
+    def letters(self) -> pd.DataFrame:
+        """A row a paper, best first, for a mail merge."""
+        rows = self._table.sort_values("rank", kind="stable").to_dict("index")
+        return pd.DataFrame(
+            [(p, row.get("decided", ""), " ".join(self._lines(p, row))) for p, row in rows.items()],
+            columns=["paper", "decided", "explanation"],
         )
-    row = papers.loc[paper]
-    name = f"Paper {paper}" + (f' ("{row["title"]}")' if row.get("title") else "")
-    if not row["n_reviews"]:
-        return [f"{name} has no review, so it was not ranked.", *_decided(row)]
-    scale, digits = reviews.scale, sentences.digits_of(reviews)
-    move = sentences.moves(fit).loc[paper]
-    lines = [
-        f"{name} had {count_of(row['n_reviews'], 'review')}: "
-        f"{sentences.raw_scores(reviews)[paper]}, on a scale of {scale.low:g} to {scale.high:g} "
-        f"where {'lower' if scale.lower_is_better else 'higher'} is better. The plain average is "
-        f"{move['raw_mean']:.{digits}f}."
-    ]
-    leaning = "harsher" if scale.sign * move["bias"] > 0 else "more generous"
-    reasons = {
-        "bias": f"because its reviewers were {leaning} than most",
-        "weighting": f"for {sentences.weighting(fit)}",
-        "shrinkage": "towards the average, because a few reviews are a small sample",
-    }
-    steps = [f"{move[n]:+.{digits}f} {why}" for n, why in reasons.items() if abs(move[n]) > 0]
-    if steps:
-        lines.append(f"That was adjusted by {'; '.join(steps)}.")
-    where = f"{row['rank']:,} of {reviews.n_papers:,}"
-    if row.get("track"):
-        peers = int(((papers["track"] == row["track"]) & (papers["n_reviews"] > 0)).sum())
-        where += f", and {row['track_rank']:,} of {peers:,} in track {row['track']}"
-    lines.append(
-        f"Its calibrated score is {move['quality']:.{digits}f}, which ranks it {where}. "
-        f"By plain averages it would rank {row['raw_rank']:,}."
-    )
-    if not fit.is_point:
-        lines.append(
-            f"Other reviewers might have seen it differently: its overall rank is probably (90%) "
-            f"between {row['rank_low']:,} and {row['rank_high']:,}."
-        )
-    return [
-        *lines,
-        *_outcome(results, row),
-        *_decided(row),
-        *filter(None, [fit.failure]),
-    ]
 
+    def _lines(self, paper: str, row: Row) -> list[str]:
+        name = f"Paper {paper}" + (f' ("{row["title"]}")' if row.get("title") else "")
+        if not row["n_reviews"]:
+            lines = [f"{name} has no review, so it was not ranked."]
+        else:
+            lines = [*self._moves(name, row), *self._ranks(row)]
+        return list(filter(None, [*lines, *self._outcome(row), self._fit.failure]))
 
-def _decided(row: pd.Series) -> list[str]:
-    if not (decision := decision_named(row.get("decided", ""))):
-        return []
-    return [
-        f"It was {decision.done}{'' if decision is Decision.WITHDRAW else ' by the committee'}."
-    ]
+    def _moves(self, name: str, row: Row) -> list[str]:
+        scale, digits = self._fit.reviews.scale, sentences.digits_of(self._fit.reviews)
+        leaning = "harsher" if scale.sign * row["bias"] > 0 else "more generous"
+        causes = {
+            "bias": f"because its reviewers were {leaning} than most",
+            "weighting": f"for {sentences.weighting(self._fit)}",
+            "shrinkage": "towards the average, because a few reviews are a small sample",
+        }
+        steps = [f"{row[n]:+.{digits}f} {why}" for n, why in causes.items() if abs(row[n]) > 0]
+        return [
+            f"{name} had {count_of(row['n_reviews'], 'review')}: {row['scores']}, on a scale of "
+            f"{scale.low:g} to {scale.high:g} where {scale.direction}. The plain average is "
+            f"{row['raw_mean']:.{digits}f}.",
+            f"That was adjusted by {', then by '.join(steps)}." if steps else "",
+        ]
 
-
-def _outcome(results: Results, row: pd.Series) -> list[str]:
-    at = results.table.index.get_loc(row.name)
-    pool = next((pool for pool in results.competition.pools if at in pool.listed), None)
-    lines = [] if pool is None else [_rule(results, pool)]
-    if (draw := results.selection.draw.loc[row.name])["draw"] in ("won", "lost"):
-        lines.append(
-            f"It was too close to the line to call, so it entered the lottery, with a chance of "
-            f"{sentences.percent(draw['odds'])} at the time. It {draw['draw']} the draw."
-        )
-    if pool is None or row.get("decided"):
+    def _ranks(self, row: Row) -> list[str]:
+        reviews = self._fit.reviews
+        where = f"{row['rank']:,} of {reviews.n_papers:,}"
+        if row.get("track"):
+            where += f", and {row['track_rank']:,} of {row['peers']:,} in track {row['track']}"
+        lines = [
+            f"Its calibrated score is {row['quality']:.{sentences.digits_of(reviews)}f}, which "
+            f"ranks it {where}. By plain averages it would rank {row['raw_rank']:,}."
+        ]
+        if not self._fit.is_point:
+            lines.append(
+                "Other reviewers might have seen it differently: its overall rank is probably "
+                f"(90%) between {row['rank_low']:,} and {row['rank_high']:,}."
+            )
         return lines
-    lines.append(f"It is {'on' if row['selected'] else 'not on'} the list of those selected.")
-    if results.selection.displaced[at]:
-        lines.append("It had an award, which acceptances of others or a smaller budget have taken.")
-    elif results.selection.too_weak[at]:
-        lines.append(
-            "Money was left over, but that goes to no paper that is clearly below the cut."
-        )
-    elif results.selection.from_leftovers[at]:
-        lines.append(
-            f"That is not for its rank. It asked for only {sentences.money(row['cost'])}, which "
-            "fitted in the money that better papers were too costly to use."
-        )
-    elif "cost" in row and not row["selected"]:
-        lines.append(
-            f"It asked for {sentences.money(row['cost'])}, which had to fit in what was left at "
-            "its turn."
-        )
-    elif draw["draw"] == "lost" and row["selected"]:
-        lines.append("It came on as a reserve, after others withdrew or were rejected.")
-    if pool.places == len(pool.accepted):
-        lines.append("The committee has given all the places to other papers.")
-    elif results.has_probabilities:
-        given = "the reviews"
-        if len(pool.members) < len(pool.field):
-            given += " and the decisions on other papers"
-        event = "the rule would select it if all qualities were known"
-        lines.append(
-            f"Given {given}, the chance that {event if 'cost' in row else 'it deserves to be'} "
-            f"is {sentences.percent(row['p_accept'])}."
-        )
-    return lines
 
+    def _outcome(self, row: Row) -> list[str]:
+        if not (row["rule"] or row.get("decided")):
+            return []
+        lines = [row["rule"]]
+        if pd.notna(row.get("cost")):
+            lines.append(f"It asked for {sentences.money(row['cost'])}.")
+        if row["draw"] in ("won", "lost"):
+            lines.append(
+                "It was too close to the line to call, so it entered the lottery, with a chance of "
+                f"{sentences.percent(row['odds'])} at the time. It {row['draw']} the draw."
+            )
+        lines.append(row["reason"].sentence)
+        if row.get("decided_as"):
+            lines.append(f"The decision is: {row['decided_as']}.")
+        if not row.get("decided") and pd.notna(row["p_accept"]) and self._chance:
+            lines.append(f"{self._chance} is {sentences.percent(row['p_accept'])}.")
+        return lines
 
-def _rule(results: Results, pool: Pool) -> str:
-    """With where the cut fell, which tells of no particular paper."""
-    terms = sentences.rule(results, pool.places, pool.budget)
-    text = f"The rule{'' if pool.track is None else f' for track {pool.track}'} is {terms}."
-    order = results.ranking.order_in(pool)
-    if pool.is_limited and 0 < (reach := pool.reach(order)) < len(order):
-        quality = sentences.shown(results.table["quality"].iloc[order[reach - 1]], results.reviews)
-        text += f" Among undecided papers, the cut falls at a calibrated score of about {quality}."
-    return text
+    @cached_property
+    def _chance(self) -> str:
+        """Empty once lots are drawn, when the chance that counts is that of the draw."""
+        competition = self._results.competition
+        if self._results.selection.lotteries:
+            return ""
+        given = "the reviews" + " and the decisions on other papers" * any(competition.decided)
+        event = "it deserves a place"
+        if "cost" in competition.papers:
+            event = "the rule would select it if all qualities were known"
+        return f"Given {given}, the chance that {event}"
+
+    def _rule(self, pool: Pool) -> str:
+        """With where the cut fell, which tells of no particular paper."""
+        results = self._results
+        terms = sentences.rule(results, pool.places, pool.budget)
+        text = f"The rule{'' if pool.track is None else f' for track {pool.track}'} is {terms}."
+        above = pool.field[results.outlook.above[pool.field]]
+        if pool.is_limited and 0 < len(above) < len(pool.field):
+            last = results.table["quality"].iloc[results.ranking.by_rank(above)[-1]]
+            quality = sentences.shown(last, results.reviews)
+            text += (
+                f" By the ranking alone, the cut falls at a calibrated score of about {quality}."
+            )
+        return text

@@ -10,28 +10,18 @@ import pandas as pd
 from ..decisions.pools import Pool
 from ..decisions.recorded import in_force
 from ..decisions.results import Results
-from ..decisions.round import Round
+from ..decisions.round import Entry, Round
 from ..decisions.settings import Settings
 from ..reviews.decision import Decision
 from ..reviews.table import Reviews
 from ..support import Edge, Notice, Setting, Text, Words, count_of, joined
 from . import notices
-from .sentences import sums
+from .sentences import FINAL, named, sums, waitlist
 
-MOST_NAMED = 12
+MOST_POOLS = 5  # to tell of one by one
 FAR = 0.1  # of the papers: a move in rank that is no mere luck of the sampler
 REPEATED = ("without_reviewer", "where", "ignore", "for_")
-IN_WORDS = {
-    "for_": "the personal pages",
-    "conflicts": "the conflicts",
-    "details": "the details",
-    "history": "the history",
-}
-
-
-def _named(papers: Sequence[str]) -> str:
-    more = f" and {len(papers) - MOST_NAMED:,} more" if len(papers) > MOST_NAMED else ""
-    return ", ".join(papers[:MOST_NAMED]) + more
+IN_WORDS = ("for_", "conflicts", "details", "history")
 
 
 def _in_a_row(heading: str, parts: list[Words]) -> Text:
@@ -42,11 +32,11 @@ def of_settings(old: Settings, given: Settings, round: Round, redraw: bool) -> l
     """What this run takes over from the folder, and what it drops unasked."""
     new = old.amended(given)
     kept: list[Words] = [
-        IN_WORDS.get(name) or new.typed(name)
+        Setting(name).worded(Edge.PAGE) if name in IN_WORDS else new.typed(name)
         for name in new.values
         if name not in given.values and not (name == "lottery" and round.draw)
     ]
-    kept += [count_of(len(round.entries), "decision")] if round.entries else []
+    kept += [count_of(count, "decision")] if (count := len(in_force(round.entries))) else []
     kept += ["the draw"] if round.draw and not redraw else []
     dropped: list[Words] = [
         old.typed(name) for name in old.less([*new.values, *given.values]).values
@@ -55,6 +45,18 @@ def of_settings(old: Settings, given: Settings, round: Round, redraw: bool) -> l
         if name in REPEATED and isinstance(old[name], list) and isinstance(value, list):
             dropped += [Setting(name, each) for each in old[name] if each not in value]
     return [_in_a_row("Kept", kept), _in_a_row("Dropped", dropped)]
+
+
+def foreseen(results: Results, entries: Sequence[Entry]) -> list[str]:
+    """What these decisions would do."""
+    if not entries:
+        return ["There is nothing to settle."]
+    lines, undecided = [], set(results.table.index[np.isnan(results.competition.fixed)])
+    for decision in Decision:
+        if papers := [entry.paper for entry in entries if entry.decision is decision]:
+            lines.append(f"This will {decision} {count_of(len(papers), 'paper')}: {named(papers)}.")
+    left = len(undecided.difference(entry.paper for entry in entries))
+    return [*lines, f"That leaves {left or 'none'} undecided. One undo takes it all back."]
 
 
 def _differing(earlier: Reviews, later: Reviews) -> pd.DataFrame:
@@ -92,15 +94,21 @@ class Changes:
             lines.append(f"Reviews since the last fit: {told}.")
         entries = after.round.entries[len(self.before.round.entries) :] if self.before else []
         standing = in_force(after.round.entries)
+        if undone := list(dict.fromkeys(entry.paper for entry in entries if entry.undoes)):
+            lines.append(f"Back one step: {named(undone)}.")
         for decision in Decision:
-            named = dict.fromkeys(entry.paper for entry in entries if entry.decision is decision)
-            if papers := [p for p in named if standing.get(p, Decision.REOPEN) is decision]:
-                lines.append(f"{decision.done.capitalize()}: {_named(papers)}.")
+            own = dict.fromkeys(entry.paper for entry in entries if entry.decision is decision)
+            holding = (p for p in own if standing.get(p, Decision.REOPEN) is decision)
+            if papers := list(own if decision is Decision.NOTE else holding):
+                lines.append(f"{decision.done.capitalize()}: {named(papers)}.")
+        if entries and all(entry.decision is Decision.NOTE for entry in entries):
+            return lines
         if self._lists:
             old, new = self._lists
             moves = {"Onto the list": new.difference(old), "Off the list": old.difference(new)}
-            moved = [f"{label}: {_named(list(own))}." for label, own in moves.items() if len(own)]
+            moved = [f"{label}: {named(list(own))}." for label, own in moves.items() if len(own)]
             lines += moved or ["The list is as it was."]
+            lines += waitlist(after) if moved else []
         if self._reviews is not None and (other := after.other_entrants()):
             lines.append(other.worded(Edge.PAGE))
         return lines
@@ -109,11 +117,13 @@ class Changes:
         """In each pool in which something was just decided."""
         after, start = self.after, len(self.before.round.entries) if self.before else -1
         touched = after.competition.papers.index.isin(
-            [e.paper for e in after.round.entries[start:]]
+            [e.paper for e in after.round.entries[start:] if e.decision is not Decision.NOTE]
         )
-        return [
-            _left(after, pool) for pool in after.competition.pools if touched[pool.listed].any()
-        ]
+        pools = [pool for pool in after.competition.pools if touched[pool.listed].any()]
+        lines = [_left(after, pool) for pool in pools]
+        if len(pools) > MOST_POOLS:
+            lines = [f"Undecided: {count_of(np.isnan(after.competition.fixed).sum(), 'paper')}."]
+        return [*lines, FINAL] if after.is_final else lines
 
     @cached_property
     def notices(self) -> list[Notice]:

@@ -41,46 +41,68 @@ function axis(svg, values, [from, to], at, label, upright) {
   return place;
 }
 
-function drawIntervals(view) {
-  const open = (list) => list.filter((paper) => known(paper.quality_low) && !paper.decided).sort((a, b) => a.rank - b.rank);
+// A figure with a chart for each pool that has papers in view, by rank.
+function byPool(id, view, draw) {
   const shown = new Set(view);
   const groups = (pools.length ? pools : [{ papers }])
-    .map((pool) => [pool, open(pool.papers.filter((paper) => shown.has(paper)))]).filter(([, own]) => own.length);
-  const box = figure("intervals", groups.length);
-  byId("intervals").classList.toggle("several", groups.length > 1);
-  if (groups.length > MOST_POOLS) return add(box, "p", "Choose a track to see its papers around the cut.");
-  for (const [pool, own] of groups) {
-    const [size, cut] = [groups.length > 1 ? 10 : 20, own.filter((paper) => paper.above).length];
-    const start = Math.max(0, Math.min(cut - size / 2, own.length - size));
-    const rows = own.slice(start, start + size);
-    const svg = canvas(box, 17 * rows.length + 62, "Intervals of quality");
-    const y = (row) => 28 + 17 * row;
-    if (known(pool.track)) shape(svg, "text", { x: (150 + WIDTH) / 2, y: 14, class: "title" }, "Track " + pool.track);
-    const values = rows.flatMap((paper) => [paper.quality_low, paper.quality_high, paper.raw_mean]);
-    const x = axis(svg, values, [150, WIDTH - 8], y(rows.length) - 4, `Quality (${data.lower_is_better ? "lower" : "higher"} is better)`);
-    if (known(rows[0].p_accept)) shape(svg, "text", { x: 142, y: 14, class: "end" }, "Chance");
-    rows.forEach((paper, row) => {
-      const mark = shape(svg, "g", { class: "mark " + (hasLottery ? (paper.result === "funded" ? "accept" : "reject") : paper.group) });
-      shape(svg, "text", { x: 100, y: y(row) + 4, class: "end" }, paper.paper.length > 14 ? paper.paper.slice(0, 13) + "…" : paper.paper);
-      if (known(paper.p_accept)) shape(svg, "text", { x: 142, y: y(row) + 4, class: "end" }, percent(paper.p_accept));
-      shape(mark, "path", { d: `M${x(paper.quality_low)} ${y(row)}H${x(paper.quality_high)}` });
-      shape(mark, "circle", { cx: x(paper.quality), cy: y(row), r: 3 });
-      shape(svg, "text", { x: x(paper.raw_mean), y: y(row) + 4 }, "×");
-    });
-    if (pool.drawn) shape(svg, "path", { class: "cut", d: `M0 ${y(cut - start) - 8.5}H${WIDTH}` });
-  }
+    .map((pool) => [pool, pool.papers.filter((paper) => shown.has(paper))]).filter(([, own]) => own.length);
+  const box = figure(id, groups.length);
+  byId(id).classList.toggle("several", groups.length > 1);
+  if (groups.length > MOST_POOLS) return add(box, "p", "Choose a track to see this.");
+  for (const [pool, own] of groups) draw(box, pool, own, groups.length > 1);
 }
 
-function drawRaw(view) {
-  const rated = view.filter((paper) => paper.n_reviews).sort((a, b) => a.rank - b.rank);
-  const box = figure("raw", rated.length);
-  if (!box) return;
-  const points = rated.filter((_, at) => at % Math.ceil(rated.length / MOST_POINTS) === 0);
-  const [svg, values] = [canvas(box, 340, "Raw mean against quality"), points.flatMap((p) => [p.raw_mean, p.quality])];
-  const [x, y] = [axis(svg, values, [52, WIDTH - 8], 302, "Raw mean score"), axis(svg, values, [302, 8], 52, "Calibrated quality", true)];
-  const [low, high] = [Math.min(...values), Math.max(...values)];
-  shape(svg, "path", { class: "axis", d: `M${x(low)} ${y(low)}L${x(high)} ${y(high)}` });
-  for (const paper of points) shape(svg, "circle", { class: "point", cx: x(paper.raw_mean), cy: y(paper.quality), r: 2.5 });
+function drawIntervals(box, pool, own, isOneOfMany) {
+  const [size, cut] = [isOneOfMany ? 10 : 20, own.filter((paper) => paper.above).length];
+  const start = Math.max(0, Math.min(cut - size / 2, own.length - size));
+  const rows = own.slice(start, start + size);
+  const svg = canvas(box, 17 * rows.length + 62, "Intervals of quality");
+  const y = (row) => 28 + 17 * row;
+  if (known(pool.track)) shape(svg, "text", { x: (150 + WIDTH) / 2, y: 14, class: "title" }, "Track " + pool.track);
+  const values = rows.flatMap((paper) => [paper.quality_low, paper.quality_high, paper.raw_mean]);
+  const x = axis(svg, values, [150, WIDTH - 8], y(rows.length) - 4, `Quality (${data.lower_is_better ? "lower" : "higher"} is better)`);
+  if (rows.some((paper) => known(paper.p_accept))) shape(svg, "text", { x: 142, y: 14, class: "end" }, "Chance");
+  rows.forEach((paper, row) => {
+    const mark = shape(svg, "g", { class: "mark " + (paper.group ?? (paper.selected ? "accept" : "reject")) });
+    shape(svg, "text", { x: 100, y: y(row) + 4, class: "end" }, paper.paper.length > 14 ? paper.paper.slice(0, 13) + "…" : paper.paper);
+    if (known(paper.p_accept)) shape(svg, "text", { x: 142, y: y(row) + 4, class: "end" }, percent(paper.p_accept));
+    shape(mark, "path", { d: `M${x(paper.quality_low)} ${y(row)}H${x(paper.quality_high)}` });
+    shape(mark, "circle", { cx: x(paper.quality), cy: y(row), r: 3 });
+    shape(svg, "text", { x: x(paper.raw_mean), y: y(row) + 4 }, "×");
+  });
+  if (pools.length) shape(svg, "path", { class: "cut", d: `M0 ${y(cut - start) - 8.5}H${WIDTH}` });
+}
+
+// Each paper's place in its pool by this rank. Those that are tied share the middle of their places.
+function placesBy(key, rated) {
+  const [first, last] = [new Map(), new Map()];
+  rated.map((paper) => paper[key]).sort((a, b) => a - b).forEach((rank, at) => {
+    if (!first.has(rank)) first.set(rank, at + 1);
+    last.set(rank, at + 1);
+  });
+  return (paper) => (first.get(paper[key]) + last.get(paper[key])) / 2;
+}
+
+function drawMoves(box, pool, own) {
+  const rated = pool.papers.filter((paper) => paper.n_reviews);
+  const [raw, calibrated, ends] = [placesBy("raw_rank", rated), placesBy("rank", rated), [1, rated.length]];
+  const svg = canvas(box, 390, "Raw rank against calibrated rank");
+  if (known(pool.track)) shape(svg, "text", { x: WIDTH / 2, y: 14, class: "title" }, "Track " + pool.track);
+  const [x, y] = [axis(svg, ends, [52, WIDTH - 8], 352, "Rank by raw mean"), axis(svg, ends, [22, 352], 52, "Calibrated rank", true)];
+  shape(svg, "path", { class: "axis", d: `M${x(1)} ${y(1)}L${x(rated.length)} ${y(rated.length)}` });
+  if (pools.length) {
+    const cut = tally(rated, (paper) => paper.above) + 0.5;
+    shape(svg, "path", { class: "cut", d: `M52 ${y(cut)}H${WIDTH - 8}` + (known(pool.places) ? `M${x(cut)} 22V352` : "") });
+    shape(svg, "text", { x: WIDTH - 8, y: y(cut) - 5, class: "end" }, "The cut");
+  }
+  const everyNth = Math.ceil(own.length / MOST_POINTS);
+  for (const paper of [...own.filter((each, at) => !each.moved && at % everyNth === 0), ...own.filter((each) => each.moved)]) {
+    const kind = !paper.moved ? "point" : `moved ${paper.moved > 0 ? "accept" : "discuss"}${Math.abs(paper.moved) < 1 ? " tied" : ""}`;
+    const r = own.length > 500 ? 2.5 : paper.moved ? 5 : 3.5;
+    const point = shape(svg, "circle", { class: kind, cx: x(raw(paper)), cy: y(calibrated(paper)), r });
+    add(point, "title", [paper.paper, paper.title].filter(known).join(": "));
+    point.addEventListener("click", () => reveal(paper.paper));
+  }
 }
 
 function drawCounts(id, label, unit) {
@@ -102,8 +124,8 @@ function drawCounts(id, label, unit) {
 }
 
 function drawCharts(view) {
-  drawIntervals(view);
-  drawRaw(view);
+  byPool("moves", view.filter((paper) => paper.n_reviews), drawMoves);
+  byPool("intervals", view.filter((paper) => known(paper.quality_low)), drawIntervals);
   drawCounts("biases", `Estimated bias (generous to the ${data.lower_is_better ? "left" : "right"})`, "Reviewers");
   drawCounts("scores", "Score", "Reviews");
 }

@@ -1,26 +1,20 @@
 // A meeting's controls. The server records each decision, and sends the page again.
 const POLL_MS = 1500;
-const LOST = "The server does not answer this page. Run reviewcal meet again, and open the address that it prints.";
-const token = new URLSearchParams(location.search).get("token");
-const paperRows = () => [...body.querySelectorAll(".paper-row")];
-const rowOf = (id) => paperRows().find((row) => row.paper.paper === id);
-let [chosen, queue, trouble] = [null, Promise.resolve(), null];
+const dialog = byId("dialog");
+// What each paper's state will be, while its decision is on its way.
+const expected = new Map();
+const stateOf = (id) => expected.get(id) ?? paperOf(id).decided ?? "";
+let [chosen, trouble, sentView] = [null, null, null];
 
 function tell(lines, className = "") {
   byId("told").textContent = lines.join(" ");
   byId("told").className = className;
 }
 
-async function ask(path, query, options) {
-  const answer = await fetch(`${path}?${new URLSearchParams({ token, ...query })}`, options).catch(() => null);
-  if (answer?.ok) return answer;
-  throw new Error(answer?.status === 409 ? await answer.text() : LOST);
-}
-
-// The chosen row, or else the first in sight, stays at its place on the screen.
+// The chosen row, or else the first in sight, stays at its place on the screen, and so does the focus.
 function keepingThePlace(redraw) {
   const top = (element) => element.getBoundingClientRect().top;
-  const [boxTop, hasFocus] = [top(box), body.contains(document.activeElement)];
+  const [boxTop, focused] = [top(box), body.contains(document.activeElement) && document.activeElement];
   const inSight = paperRows().filter((row) => top(row) >= boxTop && top(row) < boxTop + box.clientHeight);
   const anchors = [...inSight.filter((row) => row.paper.paper === chosen), ...inSight]
     .map((row) => [row.paper.paper, top(row) - boxTop]);
@@ -28,39 +22,27 @@ function keepingThePlace(redraw) {
   const [id, offset] = anchors.find(([each]) => rowOf(each)) ?? [];
   if (id) box.scrollTop += top(rowOf(id)) - top(box) - offset;
   scrollBy(0, top(box) - boxTop);
-  if (hasFocus) rowOf(chosen)?.focus({ preventScroll: true });
+  if (focused) (focused.isConnected ? focused : rowOf(chosen))?.focus({ preventScroll: true });
 }
 
-async function renew() {
+// The rows in view keep their places, unless the meeting has taken a large step.
+async function renew(afresh) {
   const answer = await ask("/", { since: data.version });
   if (answer.status === 204) return;
-  const page = new DOMParser().parseFromString(await answer.text(), "text/html");
+  const [page, wasFinal] = [new DOMParser().parseFromString(await answer.text(), "text/html"), data.is_final];
+  if (afresh) pinned.clear();
+  else for (const paper of matching) pinned.set(paper.paper, sortedBy(paper));
   keepingThePlace(() => {
     for (const part of page.querySelectorAll("[data-renewed]")) byId(part.id).replaceWith(part);
     load();
   });
+  if (data.is_final !== wasFinal && (data.is_final || afresh)) change({ ...ALL, show: data.is_final ? LIST : ALL.show });
+  if (data.is_final && !wasFinal) scrollTo(0, 0);
 }
 
-// One request at a time, so that decisions reach the log in the order in which they were made.
-function decide(paper, decision) {
-  const form = new URLSearchParams({ paper: paper.paper, decision, note: byId("note").value });
-  byId("note").value = "";
-  pinned.set(paper.paper, sortedBy(paper));
-  queue = queue.then(async () => {
-    try {
-      const { lines, warnings } = await (await ask("/record", {}, { method: "POST", body: form })).json();
-      tell([...lines, ...warnings], warnings.length ? "notice" : "");
-    } catch (error) {
-      byId("note").value ||= form.get("note");
-      return tell([`Not recorded: ${decision} ${paper.paper}.`, error.message], "notice failure");
-    }
-    await keepUp();
-  });
-}
-
-async function keepUp() {
+async function keepUp(afresh) {
   try {
-    await renew();
+    await renew(afresh);
     if (byId("told").textContent === trouble) tell([]);
     trouble = null;
   } catch (error) {
@@ -69,42 +51,138 @@ async function keepUp() {
   }
 }
 
-function poll() {
-  queue = queue.then(keepUp).then(() => { setTimeout(poll, POLL_MS); });
+// Returns whether it was recorded.
+async function send(path, sent, what, afresh) {
+  try {
+    const { lines, warnings } = await (await ask(path, {}, sent)).json();
+    tell([...lines, ...warnings], warnings.length ? "notice" : "");
+  } catch (error) {
+    tell([`Not recorded: ${what}.`, error.message], "notice failure");
+    return false;
+  }
+  await keepUp(afresh);
+  return true;
+}
+
+// Cancel has the focus, so that no stray key agrees.
+function confirmed(lines, label) {
+  byId("question").replaceChildren();
+  for (const line of lines) add(byId("question"), "p", line);
+  Object.assign(byId("agree"), { textContent: label, hidden: !label });
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((answer) => { dialog.onclose = () => answer(dialog.returnValue === "agree"); });
+}
+
+async function decide(id, decision, name = "") {
+  const [was, now] = [stateOf(id), data.decisions[decision]];
+  if (now.state === was && !name) return false;
+  const isChange = was && paperOf(id).reason !== "OFFERED";
+  const question = `Paper ${id} is already ${paperOf(id).status}. Change that to ${now.done}${name && " as " + name}?`;
+  if (isChange && !(await confirmed([question], "Change it"))) return false;
+  const note = takeNote(id);
+  expected.set(id, now.state);
+  inTurn(async () => {
+    if (!(await send("/record", { paper: id, decision, name, note, was }, `${decision} ${id}`))) {
+      restoreNote(id, note);
+      choose(id);
+    }
+    expected.delete(id);
+  });
+  return true;
+}
+
+// One paper goes back a step. With no paper, the last action does, however many papers it decided.
+function undo(id) {
+  inTurn(async () => {
+    const { papers: last, time } = data.last;
+    const sent = id ? { paper: id, decision: "undo", was: stateOf(id) } : { decision: "undo", time };
+    const one = id ?? (last.length === 1 ? last[0] : null);
+    if ((await send("/record", sent, "undo", !one)) && one) choose(one);
+  });
+}
+
+async function settle(step) {
+  const asked = { step, waitlist: step === "rest" ? byId("waitlist").value || 0 : 0 };
+  await queue;
+  const plan = await ask("/settle", asked).then((answer) => answer.json(), (error) => tell([error.message], "notice failure"));
+  if (plan && (await confirmed(plan.lines, plan.mark && "Settle them"))) {
+    inTurn(() => send("/settle", { ...asked, mark: plan.mark }, "settle " + step, true));
+  }
+}
+
+function choose(id) {
+  const at = matching.findIndex((paper) => paper.paper === id);
+  showUpTo(at + 1);
+  rowOf(id)?.focus();
 }
 
 function step(by) {
-  const row = rowOf(chosen);
-  if (!row || !body.contains(document.activeElement)) return (row ?? paperRows()[0])?.focus();
-  if (row === paperRows().at(-1)) showUpTo(shown + PAGE);
-  paperRows()[paperRows().indexOf(row) + by]?.focus();
+  const at = matching.findIndex((paper) => paper.paper === chosen);
+  const next = matching[at < 0 || !body.contains(document.activeElement) ? Math.max(at, 0) : at + by];
+  if (next) choose(next.paper);
 }
 
-body.addEventListener("focusin", (event) => { chosen = event.target.closest(".paper-row").paper.paper; });
-body.addEventListener("click", (event) => {
-  if (!event.target.matches(".decide button")) return;
-  const row = event.target.closest(".paper-row");
+// On to the next paper in view that is undecided, and round to any that was passed.
+function goOn(id) {
+  const at = matching.findIndex((paper) => paper.paper === id);
+  const next = [...matching.slice(at + 1), ...matching.slice(0, at)].find((paper) => !stateOf(paper.paper));
+  if (next) choose(next.paper);
+}
+
+const tellTheRoom = (sent) => inTurn(() => ask("/room", {}, sent).then((answer) => answer.json()).catch(() => ({})));
+
+function onDrawn(isNewView) {
+  const view = { agenda: matching.map((paper) => paper.paper), view: byId("view").textContent };
+  if (isNewView && !view.agenda.includes(chosen)) chosen = null;
+  if (isNewView || JSON.stringify(view) !== sentView) tellTheRoom({ ...view, ...(isNewView && { paper: chosen ?? view.agenda[0] ?? "" }) });
+  sentView = JSON.stringify(view);
+  const last = data.last.papers;
+  byId("undo").textContent = "Undo" + (last.length > 1 ? ` (${number(last.length)} papers)` : last.length ? ` (${last[0]})` : "");
+  byId("undo").disabled = !last.length;
+}
+
+function drawButtons(row, paper) {
+  const cell = add(row, "td", "", "decide screen");
+  for (const value of Object.values(KEYS)) {
+    const label = value[0].toUpperCase() + value.slice(1);
+    Object.assign(add(cell, "button", label), { value, disabled: value === "undo" && !paper.decided, tabIndex: -1 });
+  }
+}
+
+const keys = new LoneKeys(
+  async (key, id, mayGoOn) => {
+    if (KEYS[key] === "undo") return undo(id && paperOf(id).decided && !data.last.papers.includes(id) ? id : null);
+    const isFirst = id && !stateOf(id);
+    if (id && (await decide(id, KEYS[key])) && isFirst && mayGoOn) goOn(id);
+  },
+  (text, id) => id && openNote(id, text === "n" ? "" : text),
+  (key, id) => rowOf(id)?.querySelectorAll(".decide button").forEach((button) => button.classList.toggle("pressed", button.value === KEYS[key])),
+);
+
+body.addEventListener("focusin", (event) => {
+  const { paper } = event.target.closest("tr").paper;
+  if (paper !== chosen) tellTheRoom({ paper });
+  chosen = paper;
+  for (const row of paperRows()) row.tabIndex = row.paper.paper === chosen ? 0 : -1;
+});
+body.addEventListener("click", ({ target, detail }) => {
+  if (detail > 1 || !target.matches(".decide button")) return;
+  const row = target.closest(".paper-row");
   row.focus({ preventScroll: true });
-  decide(row.paper, event.target.value);
+  if (target.value === "undo") undo(row.paper.paper);
+  else decide(row.paper.paper, target.value);
 });
 addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("select")) return;
-  const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (by) {
-    event.preventDefault();
-    step(by);
-  } else if (!event.repeat && event.target.matches(".paper-row")) {
-    const decision = data.decisions.find((each) => each.label[0] === event.key.toUpperCase())?.value;
-    const { paper } = event.target;
-    // An undo may come before the page knows of the decision.
-    if (decision && (decision !== "reopen" || paper.decided || pinned.has(paper.paper))) decide(paper, decision);
-  }
-});
-for (const kind of ["pointerenter", "focus"]) {
-  byId("projector").addEventListener(kind, () => {
-    const view = { ...(state.track && { track: state.track }), ...(state.show === "To discuss" && { only: "discuss" }) };
-    byId("projector").href = "/projector?" + new URLSearchParams({ token, ...view });
-  });
+  if (isModified(event) || dialog.open || event.target.matches("select, .why input, #waitlist")) return;
+  if (!event.target.matches("input") && keys.take(event, event.target.closest(".paper-row")?.paper.paper)) return event.stopPropagation();
+  const [by, move] = [{ ArrowDown: 1, ArrowUp: -1 }[event.key], { PageDown: "on", PageUp: "previous" }[event.key]];
+  if (by || move) event.preventDefault();
+  if (by) step(by);
+  if (move && !event.repeat) tellTheRoom({ move }).then(({ paper }) => paper && choose(paper));
+}, { capture: true });
+for (const [id, act] of [["clear", () => settle("clear")], ["rest", () => settle("rest")], ["undo", () => undo(null)]]) {
+  byId(id).addEventListener("click", (event) => event.detail > 1 || act());
 }
 byId("projector").href = "/projector?" + new URLSearchParams({ token });
-setTimeout(poll, POLL_MS);
+setTimeout(poll, POLL_MS, keepUp, POLL_MS);

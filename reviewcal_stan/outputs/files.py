@@ -21,10 +21,9 @@ from ..posterior import Posterior, netcdf, storage
 from ..reviews.table import Reviews
 from ..support import Notice, as_cell, as_path
 from ..support.fileset import Writer, write_new
-from . import notices
-from .folder import DECISIONS, LOG, TAGS, digest, optional_files, publish, require_room
-from .page import Pages
-from .tags import decision_file, require_hotcrp_ids, tag_file
+from . import notices, page
+from .folder import LOG, TAGS, digest, optional_files, publish, require_room
+from .uploads import decision_files, require_hotcrp_ids, tag_file
 from .witnesses import log_table
 
 CONFIDENTIAL = ("reviewers.csv", "calibrated-reviews.csv", storage.FILE)
@@ -52,11 +51,11 @@ def write(
     commit: Callable[[], object] = tuple,
 ) -> tuple[list[Path], list[Notice]]:
     """Every export, in place of none of the inputs. Hold the folder's lock."""
-    fit, pages, settings = results.fit, Pages(results), results.round.settings
+    fit, settings = results.fit, results.round.settings
     conflicts, noticed = Conflicts.of(settings, fit.reviews), []
     writers: dict[str, Writer] = {
         "papers.csv": csv_writer(results.papers),
-        "report.html": _text(pages.whole()),
+        "report.html": _text(page.whole(results)),
         "decision.json": _json(results.summary),
         "summary.json": _json(fit.summary()),
         "reviewers.csv": csv_writer(reviewer_table(fit)),
@@ -67,15 +66,14 @@ def write(
     if has_log and results.round.entries:
         writers[LOG] = csv_writer(log_table(results.round))
     for person, name in page_names(conflicts.pages).items():
-        writers[name] = partial(_personal, pages, conflicts, person)
+        writers[name] = partial(_personal, results, conflicts, person)
     if settings["hotcrp_tags"]:
         require_hotcrp_ids(fit.reviews)
         if fit.is_point or fit.failure:
             noticed.append(NO_CHANCES() if fit.is_point else notices.NO_TAGS())
         else:
             writers[TAGS] = _text(tag_file(results))
-        if decisions := decision_file(results):
-            writers[DECISIONS] = _text(decisions)
+    writers |= {name: _text(rows) for name, rows in decision_files(results).items()}
     require_room(folder, writers, inputs)
     stale = [name for name in optional_files(folder) if name not in writers]
     noticed += publish(folder, writers, stale, commit)
@@ -111,9 +109,9 @@ def describes_another(folder: Path, fit: Posterior) -> bool:
         return False
 
 
-def _personal(pages: Pages, conflicts: Conflicts, person: str, path: Path) -> None:
+def _personal(results: Results, conflicts: Conflicts, person: str, path: Path) -> None:
     """Rendered only when its turn comes, since a committee may need hundreds."""
-    _text(pages.without(conflicts.papers[person], conflicts.names[person]))(path)
+    _text(page.without(results, conflicts.papers[person], conflicts.names[person]))(path)
 
 
 def input_inside(reviews: Reviews, folder: Path) -> list[Path]:

@@ -16,7 +16,8 @@ from ..support.fileset import Writer, move, move_in, require_writable, staged
 from . import notices
 
 LEDGER, LOG = ".reviewcal.json", "meeting-log.csv"
-TAGS, DECISIONS, COMPARISON = "hotcrp-tags.csv", "hotcrp-decisions.csv", "compare.csv"
+TAGS, COMPARISON = "hotcrp-tags.csv", "compare.csv"
+HOTCRP, OPENREVIEW = "hotcrp-decisions.csv", "openreview-decisions.csv"
 # A word near the start of each text file, by which we know one that no ledger lists.
 MARKS = {
     "papers.csv": b"quality_sd",
@@ -26,7 +27,7 @@ MARKS = {
     "reviewers.csv": b"bias_sd",
     "calibrated-reviews.csv": b"calibrated_score",
     TAGS: b"~~reviewcal_p",
-    DECISIONS: b"paper,action,decision",
+    HOTCRP: b"paper,action,decision",
     COMPARISON: b"npll_mass_test",
     LOG: b"",  # another copy's, too, is ours to set aside
 }
@@ -89,7 +90,7 @@ def stamp(path: Path) -> object:
 
 def optional_files(folder: Path) -> list[str]:
     """Those of ours that are there only because a run asked for them."""
-    ledger, paths = _ledger(folder), [folder / TAGS, folder / DECISIONS]
+    ledger, paths = _ledger(folder), [folder / name for name in (TAGS, HOTCRP, OPENREVIEW)]
     paths += folder.glob("report-*.html")
     return [path.name for path in paths if _began_as_ours(path, ledger)]
 

@@ -7,27 +7,31 @@ const PAGE = isLive ? 100 : 200;
 // Who is kept, and the order that suits it.
 const FILTERS = {
   "All papers": [() => true],
+  "Undecided": [(paper) => pools.length && (!paper.decided || paper.reason === "OFFERED")],
   "To discuss": [(paper) => paper.status === "discuss"],
   "Championed or disputed": [(paper) => /champion|disagreement|outlier/.test(paper.flags)],
   "Any flag": [(paper) => known(paper.flags)],
   "To accept": [(paper) => paper.status === "accept"],
   "To reject": [(paper) => paper.status === "reject"],
-  "On the list": [(paper) => paper.result === "in"],
+  "On the list": [(paper) => paper.selected],
   "Already decided": [(paper) => known(paper.decided)],
-  "Funded": [(paper) => paper.result === "funded"],
   "Not funded": [(paper) => paper.result === "not funded"],
   "In the lottery": [(paper) => known(paper.draw)],
   "Reserves, in order": [(paper) => known(paper.reserve), "reserve"],
 };
 
-let state = { track: "", show: "All papers", search: "", key: "rank", sign: 1, ...history.state };
+const LIST = "On the list";
+const ALL = { track: "", show: "All papers", search: "" };
+
+let state;
 let [columns, matching, shown, line] = [[], [], 0, null];
 const opened = new Set();
-// A paper just decided stays where it was until the view is changed, so that a slip can be undone.
+// In a meeting, a paper stays where it was until the view is changed, so that the agenda holds still.
 const pinned = new Map();
+const paperRows = () => [...body.querySelectorAll(".paper-row")];
+const rowOf = (id) => paperRows().find((row) => row.paper.paper === id);
 
 function wantedColumns() {
-  const hasChances = any("p_accept");
   if (!pools.length) for (const paper of papers) paper.interval = paper.quality_low;
   return [
     ["rank", "Rank", perTrack ? "number wide" : "number"],
@@ -36,11 +40,13 @@ function wantedColumns() {
     ["title", "Title", "wide"],
     ["track", "Track", "wide"],
     ["raw_mean", "Raw mean", "number wide", score],
-    ["quality", "Quality", hasChances ? "number wide" : "number", score],
+    ["quality", "Quality", any("p_accept") || hasLottery ? "number wide" : "number", score],
     ["interval", "90% interval", "number", (low, paper) => `${score(low)} to ${score(paper.quality_high)}`],
-    ["p_accept", "Chance", "number", (value, paper) => (paper.decided ? "" : percent(value))],
+    ["p_accept", "Chance", "number", percent],
+    ["odds", "Odds in the draw", "number wide", percent],
     ["result", hasLottery ? "Result" : "List", ""],
-    ["status", hasLottery ? "Settled" : "Group", hasLottery && !any("decided") ? "group wide" : "group"],
+    ["status", hasLottery ? "Why" : "Status", "group"],
+    ["decided_as", "As", ""],
     ["reserve", "Reserve", "number"],
     ["cost", "Cost", "number", number],
     ["running", "Running cost", "number wide", number],
@@ -74,24 +80,32 @@ function setOpen(row, isOpen) {
   opened[isOpen ? "add" : "delete"](row.paper.paper);
   if (!isOpen) return row.nextSibling.remove();
   const why = across("why", row);
+  why.closest("tr").paper = row.paper;
+  why.closest("tr").classList.toggle("screen", row.matches(".stale"));
   explanation(row.paper).filter(known).forEach((text) => add(why, "p", text));
+  if (isLive) drawNotes(why, row.paper.paper);
+}
+
+function reveal(id) {
+  if (!matching.includes(paperOf(id))) change({ ...ALL, track: state.track });
+  showUpTo(matching.indexOf(paperOf(id)) + 1);
+  if (!opened.has(id)) setOpen(rowOf(id), true);
+  rowOf(id).scrollIntoView({ block: "center" });
+  rowOf(id).focus({ preventScroll: true });
 }
 
 function drawRow(paper) {
-  const row = add(body, "tr", "", `paper-row ${paper.status ?? ""} ${paper.selected ? "selected" : ""}`.replace("by ", ""));
-  row.tabIndex = 0;
+  const row = add(body, "tr", "", `paper-row ${paper.decided ? "decided " : ""}${paper.group ?? ""}`);
+  row.classList.toggle("selected", Boolean(paper.selected));
+  row.classList.toggle("stale", !paper.isWanted);
+  // In a meeting, Tab reaches only the chosen row, so that passing through the table chooses no other.
+  row.tabIndex = !isLive || paper.paper === (chosen ?? matching[0].paper) ? 0 : -1;
   row.paper = paper;
+  row.dataset.about = [paper.title, paper.track, paper.flags].filter(known).join(" · ");
   for (const [key, , style, format] of columns) {
-    const cell = add(row, "td", known(paper[key]) && format ? format(paper[key], paper) : paper[key], key + " " + style);
-    if (key === "paper") cell.dataset.about = [paper.title, paper.track, paper.flags].filter(known).join(" · ");
+    add(row, "td", known(paper[key]) && format ? format(paper[key], paper) : paper[key], key + " " + style);
   }
-  if (isLive) {
-    const cell = add(row, "td", "", "decide screen");
-    for (const { value, label } of data.decisions) {
-      const disabled = value === "reopen" && !paper.decided;
-      Object.assign(add(cell, "button", label), { value, disabled, tabIndex: -1 });
-    }
-  }
+  if (isLive) drawButtons(row, paper);
   if (opened.has(paper.paper)) setOpen(row, true);
 }
 
@@ -102,28 +116,27 @@ function showUpTo(end) {
     if (shown + 1 === matching.length && line?.at === matching.length) across("cut").textContent = line.label;
   }
   more.hidden = shown === matching.length;
-  more.textContent = `Show more (${number(shown)} of ${number(matching.length)} shown)`;
+  more.textContent = `Show the next ${number(Math.min(PAGE, matching.length - shown))}`;
 }
 
 function counts(view) {
-  const parts = [`${number(matching.length)} of ${number(view.length)} papers`];
-  const words = [["to discuss", "status", "discuss"], ["on the list", "result", "in"],
-    ["funded", "result", "funded"], ["not funded", "result", "not funded"]];
-  for (const [label, key, value] of words) {
-    const count = tally(view, (paper) => paper[key] === value);
-    if (count) parts.push(`${number(count)} ${label}`);
-  }
-  return `${parts[0]} shown.` + (parts.length > 1 ? ` ${state.track ? "In this track" : "In all"}: ${parts.slice(1).join(", ")}.` : "");
+  const wanted = tally(view, (paper) => paper.isWanted);
+  const kinds = [["to discuss", FILTERS["To discuss"][0]], ["on the list", FILTERS[LIST][0]]];
+  const parts = kinds.map(([label, keep]) => [tally(view, keep), label]).filter(([count]) => count);
+  return `${wanted < view.length ? number(wanted) + " of " : ""}${number(view.length)} papers.` +
+    (parts.length ? ` ${state.track ? "In this track" : "In all"}: ${parts.map(([n, label]) => `${number(n)} ${label}`).join(", ")}.` : "");
 }
 
 const inTrack = () => papers.filter((paper) => !state.track || paper.track === state.track);
 const sortedBy = (paper) => (pinned.has(paper.paper) ? pinned.get(paper.paper) : paper[state.key]);
 
-function drawTable(length) {
+function drawTable(length, isNewView) {
   const [view, query, [keep]] = [inTrack(), plain(state.search.trim()), FILTERS[state.show]];
   const words = query.split(/\s+/);
   const isFound = (paper) => words.every((word) => paper.text.includes(word));
-  matching = view.filter((paper) => pinned.has(paper.paper) || (keep(paper) && isFound(paper)));
+  for (const paper of view) paper.isWanted = keep(paper) && isFound(paper);
+  matching = view.filter((paper) => paper.isWanted || pinned.has(paper.paper));
+  document.body.classList.toggle("filtered", view.some((paper) => !paper.isWanted));
   matching.sort((first, second) => {
     const [a, b] = [sortedBy(first), sortedBy(second)];
     if (first.id === query || second.id === query) return (second.id === query) - (first.id === query);
@@ -132,7 +145,7 @@ function drawTable(length) {
   });
   const pool = perTrack ? pools.find((each) => each.track === state.track) : pools[0];
   const byRank = ["rank", "track_rank"].includes(state.key) && state.sign > 0 && !query;
-  line = pool?.drawn && byRank ? { at: matching.findLastIndex((paper) => paper.above) + 1, label: pool.line } : null;
+  line = pool && byRank && matching.length ? { at: matching.findLastIndex((paper) => paper.above) + 1, label: pool.line } : null;
   byId("hint").textContent = perTrack && !pool ? "Choose a track to see its cut." : "";
   byId("view").textContent = [state.track ? "Track " + state.track : tracks.length && "All tracks", state.show,
     query && `matching “${state.search.trim()}”`].filter(Boolean).join(" · ") + ".";
@@ -145,6 +158,7 @@ function drawTable(length) {
     if (key === state.key) heading.setAttribute("aria-sort", state.sign > 0 ? "ascending" : "descending");
     else heading.removeAttribute("aria-sort");
   });
+  if (isLive) onDrawn(isNewView);
   shown = 0;
   body.replaceChildren();
   showUpTo(length);
@@ -161,7 +175,7 @@ function change(parts) {
   pinned.clear();
   opened.clear();
   showState();
-  drawTable(PAGE);
+  drawTable(PAGE, true);
   box.scrollTop = 0;
   if ("track" in parts) drawTrack();
 }
@@ -175,9 +189,10 @@ function drawTrack() {
 // Draws everything from the data, at first and whenever a meeting renews it.
 function load() {
   readRows();
+  state ??= { ...ALL, ...(data.is_final && { show: LIST }), key: "rank", sign: 1, ...history.state };
   columns = wantedColumns();
   if (!tracks.includes(state.track)) state.track = "";
-  if (!(state.show in FILTERS)) state.show = "All papers";
+  if (!(state.show in FILTERS)) state.show = ALL.show;
   const offered = Object.keys(FILTERS).filter((label) => label === state.show || papers.some(FILTERS[label][0]));
   show.replaceChildren(...offered.map((label) => new Option(label, label)));
   track.replaceChildren(new Option("All tracks", ""), ...tracks.map((name) => new Option(name, name)));

@@ -1,6 +1,7 @@
 "use strict";
 // The papers, and how their values read. Every value enters the page through textContent.
-let data, papers, pools, tracks, perTrack, hasLottery;
+let data, papers, papersById, pools, tracks, perTrack, hasLottery;
+const paperOf = (id) => papersById.get(id);
 const byId = (id) => document.getElementById(id);
 
 const known = (value) => value !== null && value !== undefined && value !== "";
@@ -27,7 +28,8 @@ function readRows() {
   pools = data.pools.map((pool) => ({ ...pool, papers: [] }));
   tracks = [...new Set(papers.map((paper) => paper.track).filter(known))].sort(collator.compare);
   perTrack = pools.some((pool) => known(pool.track));
-  hasLottery = any("lottery_result");
+  hasLottery = pools.some((pool) => pool.has_draw);
+  papersById = new Map(papers.map((paper) => [paper.paper, paper]));
   papers.forEach(describePaper);
   pools.forEach(describePool);
 }
@@ -38,30 +40,25 @@ function describePaper(paper) {
   paper.text = plain([paper.paper, paper.title, paper.flags].join(" "));
   paper.result = known(paper.selected) ? (paper.selected ? "in" : "out") : null;
   paper.status = paper.group;
-  if (known(paper.lottery_result)) {
-    paper.result = paper.lottery_result;
-    paper.status = known(paper.draw) ? "by lot" : "by rank"; // once lots are drawn, nothing is left to discuss
+  const hasDraw = pools[paper.pool]?.has_draw;
+  if (hasDraw) { // once lots are drawn, nothing is left to discuss, and the chance that counts is the draw's
+    Object.assign(paper, { result: paper.selected ? "funded" : "not funded", p_accept: null, review_priority: null, group: null });
   }
-  if (paper.decided) paper.status = data.decisions.find((each) => each.state === paper.decided).done;
+  if (hasDraw || paper.decided) paper.status = data.reasons[paper.reason][0];
+  if (paper.decided) paper.p_accept = null;
 }
 
 function describePool(pool) {
   let spent = 0;
   for (const paper of pool.papers) if (paper.selected && known(paper.cost)) paper.running = spent += paper.cost;
-  pool.papers.filter((paper) => known(paper.lottery_order) && !paper.selected && !paper.decided)
-    .sort((a, b) => a.lottery_order - b.lottery_order).forEach((paper, at) => { paper.reserve = at + 1; });
-  // Without the list, the line shows only where the chances fall below even. Under a budget there is
-  // no such place, since a cheap paper has a better chance than a costly one above it.
-  if (pool.hidden && any("p_accept") && !any("cost")) {
-    const last = pool.papers.findLastIndex((paper) => !paper.decided && paper.p_accept >= 0.5);
-    pool.papers.forEach((paper, at) => { paper.above = at <= last; });
-  }
-  pool.line = pool.hidden ? "Chances fall below 50% here" : hasLottery ? "The funding line" : "The cut";
-  pool.drawn = pool.papers.some((paper) => known(paper.above));
+  const isBegun = pool.papers.some((paper) => paper.decided);
+  pool.line = (pool.has_draw ? "The funding line" : "The cut") + (isBegun ? ", before any decision" : "");
 }
 
 function explanation(paper) {
   const lines = [[paper.title, paper.track && "Track " + paper.track].filter(known).join(" · ")];
+  if (known(paper.draw)) lines.push(`It entered the lottery with odds of ${percent(paper.odds)}, and ${paper.draw} the draw.`);
+  if (known(paper.reason)) lines.push(data.reasons[paper.reason][1]);
   if (!paper.n_reviews) return [...lines, "No review, so no estimate."];
   lines.push(`Scores: ${paper.scores}. By raw mean it ranks ${paper.raw_rank}; calibrated, ${paper.rank}.`);
   lines.push(known(paper.bias)
@@ -72,9 +69,6 @@ function explanation(paper) {
   if (known(paper.quality_low)) {
     const ranks = known(paper.rank_low) ? `, and its rank between ${paper.rank_low} and ${paper.rank_high}` : "";
     lines.push(`Its quality is probably (90%) between ${score(paper.quality_low)} and ${score(paper.quality_high)}${ranks}.`);
-  }
-  if (known(paper.draw)) {
-    lines.push(`It ${paper.draw} in the lottery${known(paper.odds) ? ", where its chance was " + percent(paper.odds) : ""}.`);
   }
   return lines;
 }

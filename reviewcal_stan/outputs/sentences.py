@@ -1,20 +1,31 @@
 """The results in a chair's words, for the report and the terminal. They name no reviewer."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 
 from ..decisions.explanations import parts
 from ..decisions.funding import total
+from ..decisions.orders import gained
 from ..decisions.pools import Pool
+from ..decisions.reasons import Reason
 from ..decisions.results import Results
 from ..posterior import Posterior
 from ..reviews.table import Reviews
 from ..support import Text, count_of, joined, text
 
-NEXT_REVIEWS = 8
+NEXT_REVIEWS, MOST_NAMED = 8, 12
+FINAL = "Every paper is decided, so the list is final."
+_MOVES: WeakKeyDictionary[Posterior, pd.DataFrame] = WeakKeyDictionary()  # a meeting asks often
+
+
+def named(papers: Sequence[str]) -> str:
+    more = f" and {len(papers) - MOST_NAMED:,} more" if len(papers) > MOST_NAMED else ""
+    return ", ".join(papers[:MOST_NAMED]) + more
 
 
 def digits_of(reviews: Reviews) -> int:
@@ -44,7 +55,14 @@ def percent(chance: float) -> str:
     return "over 99%" if chance > 0.995 else "under 1%" if chance < 0.005 else f"{chance:.0%}"
 
 
-def moves(fit: Posterior) -> pd.DataFrame:
+def moves_of(fit: Posterior) -> pd.DataFrame:
+    """With each paper's `scores`."""
+    if fit not in _MOVES:
+        _MOVES[fit] = _moves(fit).assign(scores=pd.Series(raw_scores(fit.reviews)))
+    return _MOVES[fit]
+
+
+def _moves(fit: Posterior) -> pd.DataFrame:
     """`parts`, rounded so that they add up as shown; no moves where they would be one person's."""
     split = parts(fit)
     steps = split.drop(columns="quality").cumsum(axis=1).assign(shrinkage=split["quality"])
@@ -114,9 +132,8 @@ def standing(results: Results) -> list[str]:
     lines = [f"For {terms}, the list has {count_of(summary['selected'], 'paper')}."]
     if any(decided):
         words = "Already decided: {already_accepted} accepted, {already_rejected} rejected"
-        lines.append(
-            (words + ", {withdrawn} withdrawn" * bool(summary["withdrawn"]) + ".").format(**summary)
-        )
+        more = [f", {summary[n]} {n}" for n in ("waitlisted", "withdrawn") if summary[n]]
+        lines += [words.format(**summary) + "".join(more) + ".", *waitlist(results)]
     if lottery := summary["lottery"]:
         won, entrants = (sum(draw[n] for draw in lottery["draws"]) for n in ("places", "entrants"))
         lines.append(
@@ -125,7 +142,7 @@ def standing(results: Results) -> list[str]:
             if entrants
             else "The lottery needed no draw."
         )
-    elif results.has_probabilities:
+    elif results.has_probabilities and not all(decided):
         groups = results.table["group"][decided == ""].value_counts()
         sure, out, unsure = (groups.get(name, 0) for name in ("accept", "reject", "discuss"))
         lines.append(
@@ -134,19 +151,31 @@ def standing(results: Results) -> list[str]:
         )
     if spending:
         lines.append(f"The money: {sums(results, results.competition.pools)}.")
-    if results.selection.too_weak.any() and results.round.settings["threshold"] is None:
+    if Reason.TOO_WEAK in results.reasons:
         lines[-1] += " What is free would pay only for papers that are clearly below the cut."
-    return lines
+    return [*lines, FINAL] if results.is_final else lines
+
+
+def waitlist(results: Results) -> list[str]:
+    told = {
+        Reason.OFFERED: "Proposed from the waitlist",
+        Reason.PASSED_OVER: "Passed over for cost",
+    }
+    papers = {reason: results.table.index[results.reasons == reason] for reason in told}
+    return [f"{told[reason]}: {named(list(own))}." for reason, own in papers.items() if len(own)]
 
 
 def of_raw_means(results: Results) -> list[str]:
+    """Under a budget or a threshold, the two lists can differ in length."""
     if not results.competition.pools:
         return []
-    if changed := results.summary["places_changed_from_raw_mean"]:
-        return [
-            f"Compared with raw means, the ranking changes who gets {count_of(changed, 'place')}."
-        ]
-    return ["Raw means would put the same papers above the cut."]
+    ours, raw = results.outlook.by_rank, results.outlook.by_raw_mean
+    if not (moved := (gained(ours, raw), gained(raw, ours))) > (0, 0):
+        return ["Raw means would put the same papers above the cut."]
+    return [
+        f"Compared with raw means, the ranking moves {count_of(moved[0], 'paper')} above the cut, "
+        f"and {moved[1]:,} below it."
+    ]
 
 
 def tracks(results: Results) -> list[str]:

@@ -1,6 +1,7 @@
 // The places and the money: a row for each track that has its own, or one for all.
 const counted = (keep) => (pool) => tally(pool.papers, keep);
 const isAccepted = (paper) => paper.decided === "accept";
+const isWaiting = (paper) => paper.decided === "waitlisted";
 const spending = (keep) => (pool) => pool.papers.reduce((sum, paper) => sum + (keep(paper) ? paper.cost : 0), 0);
 
 function totals(shown) {
@@ -8,11 +9,12 @@ function totals(shown) {
   return [
     ["Papers", true, (pool) => pool.papers.length],
     ["Places", hasPlaces, (pool) => pool.places],
-    ["Decided in", true, counted(isAccepted)],
-    ["Decided out", true, counted((paper) => paper.decided && !isAccepted(paper))],
+    ["Accepted", true, counted(isAccepted)],
+    ["Waitlisted", papers.some(isWaiting), counted(isWaiting)],
+    ["Decided out", true, counted((paper) => paper.decided && !isAccepted(paper) && !isWaiting(paper))],
     ["Places left", hasPlaces, (pool) => pool.places - counted(isAccepted)(pool)],
-    ["Competing", true, counted((paper) => paper.n_reviews && !paper.decided)],
-    ["To discuss", any("group") && !hasLottery, counted((paper) => paper.status === "discuss")],
+    ["Undecided", true, counted((paper) => !paper.decided)],
+    ["To discuss", any("group"), counted((paper) => paper.status === "discuss")],
     ["In the lottery", hasLottery, counted((paper) => known(paper.draw))],
     ["Drawn", hasLottery, counted((paper) => paper.draw === "won")],
     ["Funded", hasLottery, counted((paper) => paper.selected)],
@@ -25,7 +27,7 @@ function totals(shown) {
 
 function drawTotals(track) {
   const [head, rows] = ["thead tr", "tbody"].map((part) => document.querySelector("#tracks " + part));
-  const shown = pools.filter((pool) => !pool.hidden && (!perTrack || !track || pool.track === track));
+  const shown = pools.filter((pool) => !perTrack || !track || pool.track === track);
   const counts = totals(shown);
   byId("tracks-box").hidden = !shown.length;
   head.replaceChildren();

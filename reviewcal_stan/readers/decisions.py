@@ -1,10 +1,11 @@
 """Decisions that are already made: a table of `paper` and `decision`."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
 from typing import Any
 
-from ..reviews.decision import Decision
+from ..reviews.decision import Decision, decision_named
 from ..support import InputError, quoted
 from .roles.columns import one_of
 from .tables import Document, Sheet, Table, as_text, key
@@ -15,26 +16,39 @@ from .validate.statuses import is_gone
 _UNDECIDED = ("undecided", "unspecified", "nodecision", "submitted", "pending")
 _WORDS = {word: each for each in (Decision.ACCEPT, Decision.REJECT) for word in (each, each.done)}
 _DOUBTS = vocabulary("if unless maybe pending not or round stage phase review")
+_WAITING = re.compile(r"\b(wait(ing)? ?list(ed)?|reserve|stand ?by|backup|alternate)\b")
 
 
-def _plain_word(said: str) -> str:
-    """`Accepted as poster` is `accepted`. `Accept if revised` and `accept/reject` are not."""
-    first, *rest = words(said) or [""]
-    if first in _WORDS and "?" not in said and not (_DOUBTS | set(_WORDS)).intersection(rest):
-        return first
-    return said.casefold()
+def _decision_in(said: str) -> Decision | None:
+    """`Accepted as poster` is one. `Accept if revised` and `accept/reject` are not."""
+    if is_gone(said) or key(said) == Decision.WITHDRAW:
+        return Decision.REJECT if "reject" in said.casefold() else Decision.WITHDRAW
+    first, *rest = own = words(said) or [""]
+    if "?" in said or _DOUBTS.intersection(own) or _WORDS.keys() & rest:
+        return None
+    if _WAITING.search(" ".join(own)):
+        is_denied = _WORDS.get(first) is Decision.REJECT or {"no", "from", "off"} & set(own)
+        return None if is_denied else Decision.WAITLIST
+    return _WORDS.get(first)
+
+
+def _name(decision: Decision, said: str, kind: str) -> str:
+    """As it was given, if it says more than the decision does."""
+    if decision not in _WORDS.values():
+        return ""
+    return said if words(said)[1:] else kind
 
 
 def read_decisions(
     source: Document | Mapping[Any, Any],
     check_ids: Callable[[Iterable[str]], object] = list,
-) -> dict[str, Decision]:
-    """By paper. An undecided paper is left out.
+) -> dict[str, tuple[Decision, str]]:
+    """Each paper's decision, and its name. An undecided paper is left out.
 
     A document has the columns `paper` and `decision`, or `decided` as in papers.csv.
     `check_ids` is given the ids on all of a table's rows.
     """
-    known = _WORDS
+    known: dict[str, Decision] = {}
     if isinstance(source, Mapping):
         records = [{"paper": paper, "decision": said} for paper, said in source.items()]
         if not records:
@@ -43,37 +57,37 @@ def read_decisions(
     else:
         table = _table(source)
     if isinstance(source, Mapping) or source.path is None:  # from Python
-        known = {**_WORDS, "true": Decision.ACCEPT, "false": Decision.REJECT}
+        known = {"true": Decision.ACCEPT, "false": Decision.REJECT}
 
     papers = table.joined(one_of(table, "paper"))
     if isinstance(source, Mapping):  # as a number, 3.10 is 3.1
         check_ids(as_text(paper) for paper in source if not isinstance(paper, str))
     else:
         check_ids(map(tidy_id, papers))
-    decisions: dict[str, Decision] = {}
+    decisions: dict[str, tuple[Decision, str]] = {}
+    kinds = table.named("decidedas")
     first_row: dict[str, int] = {}
     columns = [table.named("decision", "decided", "status"), table.named("decided")]
-    if not {*known, "withdrawn"} & set(map(str.casefold, columns[1])):
+    if not any(decision_named(said) or said.casefold() in known for said in set(columns[1])):
         columns.pop()  # it says when, or whether, the decision was made
     for row, said in chain.from_iterable(map(enumerate, columns)):
         if not said or key(said) in _UNDECIDED:
             continue
-        paper, decision = tidy_id(papers[row]), known.get(_plain_word(said))
-        if is_gone(said) or key(said) == Decision.WITHDRAW:
-            decision = Decision.REJECT if "reject" in said.casefold() else Decision.WITHDRAW
-        elif decision is None:
+        paper, decision = tidy_id(papers[row]), known.get(said.casefold()) or _decision_in(said)
+        if decision is None:
             raise InputError(
-                f"{table.place(row)}: decision {quoted(said)} is not accept, reject or withdrawn. "
-                "Write one of those, or leave the cell empty for a paper that is undecided."
+                f"{table.place(row)}: decision {quoted(said)} is not accept, reject, waitlist or "
+                "withdrawn. Write one of those, or leave the cell empty for an undecided paper."
             )
         if not paper:
             raise InputError(f"{table.place(row)}: there is a decision but no paper. Fill it in.")
         first_row.setdefault(paper, row)
-        if decisions.setdefault(paper, decision) != decision:
+        first, _ = decisions.setdefault(paper, (decision, _name(decision, said, kinds[row])))
+        if first is not decision:
             raise InputError(
-                f"{table.place(row)}: paper {quoted(paper)} is both accepted and rejected, or "
-                f"withdrawn; see also {table.unit} {table.numbers[first_row[paper]]}. Keep one "
-                "decision."
+                f"{table.place(row)}: paper {quoted(paper)} is both {first.done} and "
+                f"{decision.done}; see also {table.unit} {table.numbers[first_row[paper]]}. Keep "
+                "one decision."
             )
     return decisions
 

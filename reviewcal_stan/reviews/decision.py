@@ -1,7 +1,10 @@
 """What can be decided of a paper."""
 
+import re
 from enum import StrEnum
 from typing import Self
+
+_VERB = re.compile(r"(accept|reject)(ed)?\b(\W+(as|for)( an?)?\b)?", re.IGNORECASE)
 
 
 class Decision(StrEnum):
@@ -12,18 +15,15 @@ class Decision(StrEnum):
 
     ACCEPT = "accept", "accept", "accepted"
     REJECT = "reject", "reject", "rejected"
+    WAITLIST = "waitlist", "waitlisted", "waitlisted"
     WITHDRAW = "withdraw", "withdrawn", "withdrawn"
     REOPEN = "reopen", "", "reopened"
+    NOTE = "note", "", "noted"  # which leaves the paper as it is
 
     def __new__(cls, value: str, state: str = "", done: str = "") -> Self:
         decision = str.__new__(cls, value)
         decision._value_, decision.state, decision.done = value, state, done
         return decision
-
-    @property
-    def label(self) -> str:
-        """On a button, whose key is its first letter."""
-        return "Undo" if self is Decision.REOPEN else self.capitalize()
 
 
 _WORDS = {word: each for each in Decision for word in (each.value, each.state, each.done) if word}
@@ -31,3 +31,11 @@ _WORDS = {word: each for each in Decision for word in (each.value, each.state, e
 
 def decision_named(word: str) -> Decision | None:
     return _WORDS.get(word.strip().casefold())
+
+
+def kind_in(name: str) -> str:
+    """`Oral`, in `Accept (Oral)`, `Accepted as Oral` or `Oral`."""
+    if not (verb := _VERB.match(name)):
+        return name
+    kind = name[verb.end() :].lstrip(" -–—:,")
+    return kind[1:-1] if re.fullmatch(r"\([^()]*\)", kind) else kind

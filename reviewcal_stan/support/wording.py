@@ -30,6 +30,7 @@ SWITCHES = (
     "hotcrp_tags",
     "redraw",
 )
+IN_WORDS = {"accept": "the number of places", "cost": "the costs", "for_": "the personal pages"}
 _FACT = re.compile(r"\{(\w+)\}")
 
 
@@ -60,6 +61,8 @@ class Setting:
 
     def worded(self, edge: Edge) -> str:
         value = True if self.value is None and self.name in SWITCHES else self.value
+        if edge is Edge.PAGE:
+            return IN_WORDS.get(self.name, f"the {self.name.replace('_', ' ')}")
         if edge is Edge.PYTHON:
             return f"`{self.name}`" if value is None else f"{self.name}={_literal(value)}"
         if value is None or value is True:

@@ -7,16 +7,17 @@ import sys
 
 import pandas as pd
 import pytest
-from helpers import quiet_fit
+from helpers import decided_in, listed_in, papers_in, quiet_fit
 from selenium import webdriver
 from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver import Keys
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
 import reviewcal_stan as rc
+from reviewcal_stan.meeting.recording import Meeting
 from reviewcal_stan.outputs.rounds import Folder
 
-RULE = "A=12,B=17"
+RULE, STATUSES = "A=12,B=17", ["rejected", "waitlisted", "accepted"]
 
 
 def program(*names):
@@ -47,19 +48,29 @@ class Chair:
         Select(self.find(control)).select_by_visible_text(label)
 
     def button(self, paper, decision):
-        return self.js(
+        button = self.js(
             "return [...document.querySelectorAll('.paper-row')]"
             ".find((row) => row.querySelector('.paper').textContent === arguments[0])"
             ".querySelector(`[value=${arguments[1]}]`)",
             paper,
             decision,
         )
+        self.js("arguments[0].scrollIntoView({block: 'center'})", button)
+        return button
 
     def column(self, name):
         return dict(zip(self.texts("td.paper"), self.texts(f"td.{name}"), strict=True))
 
     def sees(self, paper, status):
         self.wait(lambda: self.column("status").get(paper) == status)
+
+    def settle(self, step):
+        """Returns what the page said that it would do."""
+        self.find(f"#{step}").click()
+        self.wait(self.find("#agree").is_displayed)
+        said = self.find("#question").text
+        self.find("#agree").click()
+        return said
 
     def totals(self):
         return dict(zip(self.texts("#tracks th"), self.texts("#tracks td"), strict=True))
@@ -98,25 +109,115 @@ def meeting(folder):
             server.kill()
 
 
-def test_a_whole_meeting_with_a_crash_in_the_middle(chair, fit, tmp_path):
+@contextlib.contextmanager
+def projector_beside(chair):
+    """A function that runs another in the projector's window."""
+    home, address = (
+        chair.driver.current_window_handle,
+        chair.find("#projector").get_attribute("href"),
+    )
+    chair.driver.switch_to.new_window("window")
+    other = chair.driver.current_window_handle
+    chair.driver.get(address)
+
+    def there(step):
+        chair.driver.switch_to.window(other)
+        step()
+        chair.driver.switch_to.window(home)
+
+    try:
+        there(lambda: None)
+        yield there
+    finally:
+        there(chair.driver.close)
+
+
+def assert_true_of(chair, folder):
+    """Every count and claim, against papers.csv. Returns the verdict, which must never change."""
+    Meeting(folder).refresh()
+    papers = papers_in(folder)
+    decided = papers.get("decided", pd.Series("", papers.index)).fillna("")
+    counts, groups = decided.value_counts(), papers["group"][decided == ""].value_counts()
+    accepted, rejected, waiting = (counts.get(n, 0) for n in ("accept", "reject", "waitlisted"))
+    totals = {name: int(cell) for name, cell in chair.totals().items()}
+    assert totals.pop("Waitlisted", 0) == waiting
+    assert totals.pop("To discuss") == groups.get("discuss", 0)
+    assert totals == {
+        "Papers": 120,
+        "Places": 30,
+        "Accepted": accepted,
+        "Decided out": rejected,
+        "Places left": 30 - accepted,
+        "Undecided": counts.get("", 0),
+    }
+    summary = chair.find("#summary").text
+    assert f"the list has {papers['selected'].sum()} papers" in summary
+    assert not any(decided) or f"{accepted} accepted, {rejected} rejected" in summary
+    sure, out, unsure = (groups.get(name, 0) for name in ("accept", "reject", "discuss"))
+    claim = f"{sure} are clearly in and {out} clearly out. That leaves {unsure} to discuss."
+    assert ("the list is final" if all(decided) else claim) in summary
+    assert f"{papers['selected'].sum()} on the list" in chair.find("#count").text
+    words = {"accept": "accepted", "reject": "rejected"}
+    status = decided.replace(words).mask(decided == "", papers["group"])
+    for paper, shown in chair.column("status").items():
+        assert shown == status[paper]
+    for paper, shown in chair.column("result").items():
+        assert (shown == "in") == papers["selected"][paper]
+    for paper, shown in chair.column("p_accept").items() if not all(decided) else ():
+        assert not shown or abs(float(shown.strip("<>%")) - 100 * papers["p_accept"][paper]) <= 1
+    return summary.split("Calibration")[1]
+
+
+def test_from_the_first_decision_to_a_final_list_with_the_projector_open(chair, fit, tmp_path):
+    discussed = list(fit.papers("25%").query("group == 'discuss'")["paper"])
+    conflicts = pd.DataFrame({"paper": discussed[1:2], "person": ["Member A"]})
+    fit.export(tmp_path, accept="25%", conflicts=conflicts)
+    with meeting(tmp_path) as (_, address):
+        chair.driver.get(address)
+        verdict = assert_true_of(chair, tmp_path)
+        with projector_beside(chair) as there:
+            assert f"That leaves {len(discussed)} undecided" in chair.settle("clear")
+            chair.wait(lambda: chair.totals()["Undecided"] == str(len(discussed)))
+            chair.choose("#show", "Undecided")
+            assert chair.texts("td.paper") == discussed
+            chair.find(".paper-row").send_keys("a")  # one key, which also goes on
+            chair.sees(discussed[0], "accepted")
+            there(lambda: chair.wait(lambda: chair.texts("#leaving li") == ["Member A"]))
+            chair.press(Keys.PAGE_DOWN)
+            there(lambda: chair.wait(lambda: "plain average" in chair.find("main").text))
+            for paper, key, status in zip(discussed[1:], "rla", STATUSES, strict=False):
+                chair.press(key)
+                chair.sees(paper, status)
+            there(lambda: chair.wait(lambda: discussed[4] in chair.find("h1").text))
+            assert chair.texts("td.paper") == discussed
+            assert assert_true_of(chair, tmp_path) == verdict
+
+            chair.find("#waitlist").send_keys(Keys.BACKSPACE, Keys.DELETE, "3")
+            assert "This will waitlist 3 papers" in chair.settle("rest")
+            chair.wait(lambda: chair.texts("#end h2") == ["The final list"])
+            assert assert_true_of(chair, tmp_path) == verdict
+            assert set(chair.texts("td.paper")) == listed_in(tmp_path)
+            assert "papers.csv" in chair.find("#end").text and chair.totals()["Waitlisted"] == "4"
+            assert chair.texts("#agenda tbody tr")[0] != chair.texts("tr.cut")[0]
+            chair.find("#undo").click()
+            chair.wait(lambda: chair.totals()["Undecided"] == str(len(discussed) - 4))
+
+
+def test_a_crash_loses_nothing_and_keys_may_outrun_the_server(chair, fit, tmp_path):
     fit.export(tmp_path, accept=RULE)
     with meeting(tmp_path) as (server, address):
         chair.driver.get(address)
         chair.choose("#track", "A")
         chair.choose("#show", "To discuss")
-        first, second, third, fourth = chair.texts("td.paper")[:4]
-        chair.find("#note").send_keys("<b>Championed</b>")
+        first, second, third = chair.texts("td.paper")[:3]
         chair.button(first, "accept").click()
-        chair.sees(first, "accepted")
-        assert chair.totals()["Places left"] == "11"
-        chair.press(Keys.DOWN, "r", Keys.DOWN, "a", "u", "w")  # faster than the server answers
+        chair.press(Keys.DOWN, "r", Keys.DOWN, "a", Keys.ENTER, "u", Keys.ENTER)
+        chair.wait(lambda: f"Back one step: {third}" in chair.find("#told").text)
+        chair.wait(lambda: chair.js("return document.activeElement.paper?.paper") == third)
+        chair.press("w", Keys.ENTER)
         chair.sees(third, "withdrawn")
-        assert Folder(tmp_path).round().entries[3].decision == "reopen"
-        said = {first: "accept", second: "reject", third: "withdrawn"}
-        chance = fit.papers(RULE, decided=said).set_index("paper")["p_accept"][fourth]
+        chair.driver.refresh()
         assert chair.texts("option:checked") == ["A", "To discuss"]
-        chair.choose("#show", "All papers")
-        assert chair.column("p_accept")[fourth] == f"{chance:.0%}"
 
         server.kill()
         server.wait()
@@ -125,89 +226,94 @@ def test_a_whole_meeting_with_a_crash_in_the_middle(chair, fit, tmp_path):
         chair.wait(lambda: "Not recorded: reject" in chair.find("#told").text)
 
     with meeting(tmp_path) as (server, address):
-        chair.driver.get(address)
-        assert [chair.column("status")[p] for p in said] == ["accepted", "rejected", "withdrawn"]
-        for track in "AB":
-            chair.choose("#track", track)
-            chair.choose("#show", "On the list")
-            listed = chair.texts("td.paper")
-            chair.find(".paper-row").send_keys("a")
-            chair.press(*[Keys.DOWN, "a"] * (len(listed) - 1))
-            chair.wait(lambda: chair.totals()["Places left"] == "0")
-            said |= dict.fromkeys(listed, "accept")
-        chair.driver.refresh()
-        assert chair.texts("option:checked") == ["B", "On the list"]
         server.terminate()
         assert server.wait() == 0
-
-    papers = pd.read_csv(tmp_path / "papers.csv").set_index("paper")
-    assert papers["decided"].dropna().to_dict() == said
-    assert set(papers["decided"][papers["selected"]]) == {"accept"}
-    assert papers["selected"].sum() == 29
-    notes = pd.read_csv(tmp_path / "meeting-log.csv")["note"]
-    assert notes.dropna().to_dict() == {0: "<b>Championed</b>"}
+    assert decided_in(tmp_path) == {first: "accept", second: "reject", third: "withdrawn"}
 
 
-def test_the_view_keeps_its_place_and_follows_other_tabs_and_commands(chair, fit, tmp_path):
+def test_typing_decides_nothing_and_a_note_stays_with_its_paper(chair, fit, tmp_path):
+    fit.export(tmp_path, accept=1)
+    top, second, third, fourth = fit.papers()["paper"][:4]
+
+    def log():
+        return [entry[1:4] for entry in Folder(tmp_path).round().entries]
+
+    with meeting(tmp_path) as (_, address):
+        chair.driver.get(address)
+        chair.find(".paper-row").send_keys(Keys.DOWN, "a rather <b>weak</b> result", Keys.ENTER)
+        chair.wait(lambda: "“a rather <b>weak</b> result”" in "".join(chair.texts(".history")))
+        assert log() == [(second, "note", "a rather <b>weak</b> result")]
+
+        chair.press(Keys.DOWN)
+        keys = webdriver.ActionChains(chair.driver).key_down(Keys.SHIFT).send_keys(Keys.TAB * 5)
+        keys.key_up(Keys.SHIFT).perform()
+        assert chair.texts(".paper-row[tabindex='0'] .paper") != [top]
+
+        webdriver.ActionChains(chair.driver).double_click(chair.button(third, "accept")).perform()
+        chair.sees(third, "accepted")
+        chair.press("r", Keys.ENTER)  # a stray key, and then another
+        chair.wait(lambda: "is already accepted" in chair.find("#dialog").text)
+        chair.press(Keys.ENTER)
+
+        chair.press(Keys.DOWN, "n", "No room", Keys.ESCAPE, "a", Keys.ENTER)
+        chair.wait(lambda: "2 papers, for 1 place" in chair.find("#told").text)
+        assert "--" not in chair.find("#told").text
+        chair.button(top, "reject").click()
+        chair.sees(top, "rejected")
+        chair.button(fourth, "reject").click()
+        chair.sees(fourth, "rejected")
+        assert log()[1:] == [
+            (third, "accept", ""),
+            (top, "reject", ""),
+            (fourth, "reject", "No room"),
+        ]
+
+
+def test_the_view_keeps_its_place_and_follows_other_commands(chair, fit, tmp_path):
     fit.export(tmp_path, accept=3)
     ranked = list(fit.papers()["paper"])
     with meeting(tmp_path) as (_, address):
         chair.driver.get(address)
         top = "return Math.round(arguments[0].getBoundingClientRect().top)"
-        chair.js(
-            "arguments[0].scrollIntoView({block: 'center'})", chair.button(ranked[70], "accept")
-        )
-        before = chair.js(top, chair.button(ranked[70], "accept"))
-        chair.button(ranked[70], "accept").click()
+        button = chair.button(ranked[70], "accept")
+        before = chair.js(top, button)
+        button.click()
         chair.sees(ranked[70], "accepted")
-        assert abs(chair.js(top, chair.button(ranked[70], "accept")) - before) <= 1
+        assert abs(chair.js(top, chair.find(".decided [value=accept]")) - before) <= 1
         assert f"Off the list: {ranked[2]}" in chair.find("#told").text
-
-        home = chair.driver.current_window_handle
-        chair.driver.switch_to.new_window("tab")
-        chair.driver.get(address)
-        chair.button(ranked[0], "accept").click()
-        chair.sees(ranked[0], "accepted")
-        chair.driver.close()
-        chair.driver.switch_to.window(home)
-        rc.record(tmp_path, {ranked[1]: "accept"})
+        rc.record(tmp_path, dict.fromkeys(ranked[:2], "accept"), as_="Oral")
         chair.wait(lambda: chair.totals()["Places left"] == "0")
-        chair.button(ranked[71], "accept").click()
-        chair.wait(lambda: "4 papers, for 3 places" in chair.find("#told").text)
+        assert chair.column("decided_as")[ranked[0]] == "Oral"
 
 
-def test_the_projector_shows_scores_only_when_the_chair_goes_on(chair, fit, tmp_path):
-    first, second = fit.papers(RULE).query("track == 'B' and group == 'discuss'")["paper"][:2]
-    conflicts = pd.DataFrame({"paper": [first], "person": ["Member A"]})
-    fit.export(tmp_path, accept=RULE, conflicts=conflicts, for_="all")
+def test_every_way_to_a_paper_on_the_projector_passes_the_first_step(chair, fit, tmp_path):
+    drawn = fit.papers(10, lottery=True).sort_values("lottery_order")["paper"].to_numpy()
+    conflicts = pd.DataFrame({"paper": [drawn[20]], "person": ["Member A"]})
+    fit.export(tmp_path, accept=10, lottery=True, conflicts=conflicts)
+
+    def at_the_door():
+        chair.wait(lambda: chair.texts("#leaving li") == ["Member A"])
+        assert "average" not in chair.driver.page_source
+        chair.press(Keys.SPACE)
+        chair.wait(lambda: "plain average" in chair.find("main").text)
+
     with meeting(tmp_path) as (_, address):
         chair.driver.get(address)
-        chair.choose("#track", "B")
-        chair.choose("#show", "To discuss")
-        webdriver.ActionChains(chair.driver).move_to_element(chair.find("#projector")).perform()
-        chair.driver.get(chair.find("#projector").get_attribute("href"))
-        assert first in chair.find("h1").text and chair.texts("#leaving li") == ["Member A"]
-        assert "average" not in chair.driver.page_source
-        chair.find("#go-on").click()
-        chair.wait(lambda: "plain average" in chair.find("body").text)
-        chair.press("r")
-        chair.wait(lambda: "rejected by the committee" in chair.find("body").text)
+        chair.driver.get(address.replace("/?", "/projector?"))
+        chair.find("input").send_keys(drawn[20], Keys.ENTER)
+        at_the_door()
+        chair.driver.refresh()
+        at_the_door()
+        chair.driver.get("about:blank")
+        chair.driver.back()
+        at_the_door()
+        chair.press(Keys.PAGE_UP)
+        chair.wait(lambda: "Nobody has declared" in chair.find("main").text)
         chair.press(Keys.RIGHT)
-        chair.wait(lambda: "Nobody has declared a conflict" in chair.find("body").text)
-        assert first not in chair.driver.page_source and "average" not in chair.driver.page_source
-        assert second in chair.find("h1").text
-
-
-def test_the_projector_says_that_an_acceptance_took_an_award_but_not_whose(chair, fit, tmp_path):
-    fit.export(tmp_path, accept=10, lottery=True)
-    drawn = fit.papers(10, lottery=True).sort_values("lottery_order")["paper"].to_numpy()
-    with meeting(tmp_path) as (_, address):
-        chair.driver.get(address.replace("/?", f"/projector?paper={drawn[20]}&scores=&"))
-        assert "lost its award" not in chair.find("body").text
+        at_the_door()
         chair.press("a")
-        chair.wait(lambda: "accepted by the committee" in chair.find("body").text)
-        assert "lost its award" in chair.find("body").text
-        assert drawn[9] not in chair.driver.page_source
+        chair.wait(lambda: "has a check to look at" in chair.find("#trouble").text)
+        assert "accepted by the committee" in chair.find("main").text
+        assert drawn[9] not in chair.driver.page_source  # which has lost its award
         chair.press("u")
-        chair.wait(lambda: "accepted by the committee" not in chair.find("body").text)
-        assert "lost its award" not in chair.find("body").text
+        chair.wait(lambda: "accepted by the committee" not in chair.find("main").text)

@@ -59,12 +59,12 @@ def lottery():
 
 def test_freed_money_goes_to_the_next_in_line_who_fits(lottery):
     assert list(np.flatnonzero(lottery.winners)) == [0, 2, 3]
-    funded, _ = lottery.awards([(0, 0, False)])
+    funded, _ = lottery.awards([(0, 0, Decision.WITHDRAW)])
     assert list(np.flatnonzero(funded)) == [2, 3, 4]
 
 
 def test_an_acceptance_takes_the_money_of_the_last_in_the_order(lottery):
-    funded, _ = lottery.awards([(0, 4, True)])
+    funded, _ = lottery.awards([(0, 4, Decision.ACCEPT)])
     assert list(np.flatnonzero(funded)) == [0, 4]
 
 

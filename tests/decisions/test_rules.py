@@ -126,7 +126,7 @@ def test_money_as_people_write_it(texts, amounts):
         ({"budget": 9, "cost": "amount"}, "12.000", "decimal point or a thousands separator"),
         ({"budget": 9, "cost": "amount"}, "12k", '"12k" is not an amount'),
         ({"budget": 9, "cost": "amount"}, ["$1", "€1"] * 60, "several currencies"),
-        ({"budget": 9, "cost": "amount"}, [1] * 119 + [None], 'no amount: "P120"'),
+        ({"budget": 9, "cost": "amount"}, [1] * 119 + [None], 'no amount for 1 paper.*"P120"'),
         ({"budget": 9, "cost": "price"}, 1, 'no column "price"'),
         ({"budget": -9, "cost": "amount"}, 1, "not an amount"),
         ({"budget": 9, "cost": "amount", "decided": {"P001": "accept"}}, 10, "1.00 short"),

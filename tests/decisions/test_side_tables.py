@@ -91,11 +91,11 @@ def test_a_status_that_leaves_a_paper_competing_is_named(fit, status):
 
 def test_a_decision_may_say_more_but_not_leave_a_doubt():
     assert read_decisions({1: "Accepted as poster", 2: "Reject (late)"}) == {
-        "1": "accept",
-        "2": "reject",
+        "1": ("accept", "Accepted as poster"),
+        "2": ("reject", "Reject (late)"),
     }
     for said in ("Accept if revised", "accept/reject", "Accept?"):
-        with pytest.raises(rc.InputError, match="is not accept, reject or withdrawn"):
+        with pytest.raises(rc.InputError, match="is not accept, reject, waitlist"):
             read_decisions({1: said})
 
 

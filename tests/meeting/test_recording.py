@@ -1,5 +1,7 @@
 """`reviewcal record` and `rc.record`: a decision once recorded is never lost."""
 
+import io
+
 import pandas as pd
 import pytest
 from helpers import (
@@ -41,7 +43,7 @@ def test_recording_gives_what_a_table_of_decisions_would(fit, out):
     pd.testing.assert_frame_equal(papers, fit.papers(30, decided=said))
     assert decided_in(out) == said
     log = log_of(out)
-    assert list(log) == ["time", "paper", "decision", "note", "login"]
+    assert list(log) == ["time", "paper", "decision", "note", "login", "decided_as", "undoes"]
     assert list(log["decision"]) == ["accept", "reject", "withdraw", "accept", "reopen"]
     assert log["note"][0] == "'=1+1, said the chair"
 
@@ -61,7 +63,9 @@ def test_the_command_says_who_moved_and_what_is_left(out):
     ("decisions", "message"),
     [
         ({"P002": "accept", "P999": "accept"}, 'no paper "P999"'),
-        ({"P002": "maybe"}, "not accept, reject, withdraw or reopen"),
+        ({"P002": "maybe"}, "not accept, reject, waitlist, withdraw or reopen"),
+        ({"P002": "undo"}, "no decision to take back"),
+        ({"P002": "note"}, "nothing to note"),
         ({f"P{n:03}": "accept" for n in range(2, 32)}, "31 papers, for 30 places"),
         ({}, "at least one paper"),
     ],
@@ -85,8 +89,8 @@ def test_a_moved_folder_refreshes_personal_pages_and_hotcrp_files_without_its_ta
     rc.record(out, {10: "accept", 9: "reject", 8: "withdraw"})
     assert (out / "hotcrp-decisions.csv").read_text("utf-8").splitlines() == [
         "paper,action,decision",
-        "9,decision,Rejected",
-        "10,decision,Accepted",
+        "9,decision,no",
+        "10,decision,yes",
     ]
     assert "\n10,tag,~~reviewcal_p#100\n" in (out / "hotcrp-tags.csv").read_text("utf-8")
     assert rows_of((out / "report-Member-A.html").read_text("utf-8"))["decided"]["8"] == "withdrawn"
@@ -150,4 +154,41 @@ def test_explain_does_not_blame_the_reviews_when_the_places_have_gone(out):
     assert "the decisions on other papers" in run("explain", out, ranked[30]).stdout
     rc.record(out, {ranked[31]: "accept"})
     said = run("explain", out, ranked[0]).stdout
-    assert "given all the places to other papers" in said and "chance" not in said
+    assert "the committee has given the room that it needs to others" in said
+
+
+def test_undo_goes_back_one_step_and_a_note_is_no_step(out):
+    rc.record(out, {"P001": "accept"}, as_="Oral")
+    rc.record(out, {"P001": "reject", "P002": "reject"})
+    rc.record(out, {"P001": "note"}, note="Ask the authors")
+    assert decided_in(out) == {"P001": "reject", "P002": "reject"}
+    assert "Back one step: P001." in said_by("record", out, "undo", "P001")
+    assert papers_in(out).loc["P001", ["decided", "decided_as"]].tolist() == ["accept", "Oral"]
+    said_by("record", out, "undo")
+    assert decided_in(out) == {"P001": "accept"}
+    rc.record(out, "undo")
+    assert decided_in(out) == {} and "no decision" in refusal_of(out, "record", out, "undo")
+    assert log_of(out).groupby("paper")["decision"].last().tolist() == ["reopen", "reopen"]
+
+
+def test_names_notes_and_undos_survive_the_log_and_papers_csv(fit, out, tmp_path):
+    fit.export(out, decided={"P001": "Accept (Oral)", "P002": "accepted as poster"})
+    rc.record(out, {"P001": "accept", "P003": "waitlist", "P004": "reject"}, note="Agreed")
+    rc.record(out, {"P004": "undo", "P005": "note"}, note="Late")
+    ours = papers_in(out)[["decided", "decided_as"]]
+    assert ours["decided_as"].dropna().to_dict() == {"P001": "Oral", "P002": "poster"}
+    for name in ("meeting-log.csv", "papers.csv"):
+        fit.export(other := tmp_path / name[:5], accept=30, decided=out / name)
+        pd.testing.assert_frame_equal(papers_in(other)[list(ours)], ours)
+        fit.export(out, decided=out / name)
+    pd.testing.assert_frame_equal(log_of(tmp_path / "meeti"), log_of(out))
+    assert "Agreed" not in (out / "report.html").read_text("utf-8")
+
+
+def test_explain_with_no_paper_gives_a_letter_for_each(out):
+    rc.settle(out, "rest", waitlist=2)
+    letters = pd.read_csv(io.StringIO(run("explain", out).stdout)).set_index("paper")
+    assert list(letters) == ["decided", "explanation"]
+    assert letters["decided"].to_dict() == decided_in(out)
+    for paper in letters.index[[0, 30, -1]]:
+        assert letters["explanation"][paper].split() == run("explain", out, paper).stdout.split()

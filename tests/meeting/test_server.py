@@ -1,18 +1,25 @@
 """What the meeting's server refuses, and what the projector shows."""
 
 import re
+import shutil
 import socket
 
 import pandas as pd
 import pytest
-from helpers import quiet_fit, run
+from helpers import papers_in, quiet_fit, run
 
 import reviewcal_stan as rc
 from reviewcal_stan.meeting.recording import Meeting
 from reviewcal_stan.meeting.server import application, listen
 
 TOKEN = "the-token"
-ROUTES = [("GET", "/"), ("GET", "/projector"), ("POST", "/record")]
+ROUTES = [
+    ("GET", "/"),
+    ("GET", "/projector"),
+    ("GET", "/slide"),
+    ("POST", "/record"),
+    ("POST", "/room"),
+]
 ACCEPT = {"paper": "P001", "decision": "accept"}
 
 
@@ -25,19 +32,24 @@ def fit():
 def ask(fit, tmp_path):
     conflicts = pd.DataFrame({"paper": "P017", "person": ["Member A", "<b>Member B"]})
     fit.export(tmp_path, accept=30, conflicts=conflicts)
-    client = application(Meeting(tmp_path), TOKEN, lambda: None).test_client()
+    client = application(Meeting(tmp_path), TOKEN, lambda: None, print).test_client()
 
     def ask(path, method="GET", host="127.0.0.1:8000", data=None, **query):
         query = {"token": TOKEN} | query
         return client.open(
-            path, method=method, base_url=f"http://{host}", query_string=query, data=data
+            path, method=method, base_url=f"http://{host}", query_string=query, json=data
         )
 
     return ask
 
 
-def text_of(answer):
-    return re.sub(r"<(style|script)>.*?</\1>|<[^>]*>", " ", answer.text, flags=re.S)
+def slide(ask, **sent):
+    ask("/room", "POST", data=sent)
+    return ask("/slide").json["html"]
+
+
+def text_of(html):
+    return re.sub(r"<[^>]*>", " ", html)
 
 
 @pytest.mark.parametrize(("method", "path"), ROUTES)
@@ -57,14 +69,14 @@ def test_no_token_a_wrong_token_and_another_host_name_are_refused(
 def test_it_serves_no_file_and_names_no_reviewer(ask, fit, tmp_path):
     for path in tmp_path.iterdir():
         assert ask(f"/{path.name}").status_code == ask(f"/static/{path.name}").status_code == 404
-    pages = ask("/").text + ask("/projector", paper="P017", scores="").text
+    pages = ask("/").text + slide(ask, paper="P017", move="on")
     assert not [name for name in fit.reviews.reviewer_ids if re.search(rf"\b{name}\b", pages)]
 
 
 def test_it_listens_on_this_machine_only_with_a_new_token_each_time(ask, tmp_path):
     addresses = []
     for _ in range(2):
-        server, address = listen(Meeting(tmp_path), 0, lambda: None)
+        server, address = listen(Meeting(tmp_path), 0, lambda: None, print)
         with server:
             assert server.socket.getsockname()[0] == "127.0.0.1"
         addresses.append(address.split("token=")[1])
@@ -82,22 +94,57 @@ def test_a_decision_is_stored_when_it_is_confirmed_and_a_refusal_says_why(ask, t
     assert 'no paper "<b>"' in refusal.text
 
 
+def test_no_refusal_on_the_page_names_a_flag(ask, tmp_path, capsys):
+    rc.settle(tmp_path, "rest")
+    loser = papers_in(tmp_path).index[-1]
+    refusal = ask("/record", "POST", data=ACCEPT | {"paper": loser}).text
+    assert "31 papers, for 30 places. Raise the number of places" in refusal
+    shutil.copy(tmp_path / "round.sqlite", tmp_path / "round (conflicted copy).sqlite")
+    for answer in (ask("/"), ask("/slide"), ask("/record", "POST", data=ACCEPT)):
+        assert answer.status_code == 409 and "needs attention" in answer.text
+    assert capsys.readouterr().out.count("another copy of the store") == 1
+
+
+def test_an_action_counts_only_if_what_the_page_showed_still_holds(ask, tmp_path):
+    asked = {"step": "rest", "waitlist": 3}
+    plan = ask("/settle", **asked).json
+    assert [line.split(":")[0] for line in plan["lines"][:3]] == [
+        "This will accept 30 papers",
+        "This will reject 87 papers",
+        "This will waitlist 3 papers",
+    ]
+    rc.record(tmp_path, {"P001": "reject"})
+    for path, sent in (
+        ("/settle", asked | {"mark": plan["mark"]}),
+        ("/record", ACCEPT | {"was": ""}),
+        ("/record", {"decision": "undo", "time": "an earlier step's"}),
+    ):
+        assert "has just changed" in ask(path, "POST", data=sent).text
+    assert Meeting(tmp_path).results().competition.decided.str.len().gt(0).sum() == 1
+
+
 def test_the_projectors_first_step_says_who_leaves_and_holds_no_score(ask, fit):
     title = fit.papers().set_index("paper")["title"]["P017"]
-    first = ask("/projector", paper="P017")
-    assert "Member A" in first.text and "&lt;b&gt;Member B" in first.text
+    first = slide(ask, paper="P017")
+    assert "Member A" in first and "&lt;b&gt;Member B" in first
     assert not re.search(r"\d", text_of(first).replace("P017", "").replace(title, ""))
-    second = ask("/projector", paper="P017", scores="")
-    assert f"calibrated score is {fit.explain('P017')['quality']:.2f}" in text_of(second)
-    assert set(re.findall(r"P\d{3}", first.text + second.text)) == {"P017"}
+    second = slide(ask, move="on")
+    assert f"calibrated score is {fit.explain('P017')['quality']:.2f}" in second
+    assert set(re.findall(r"P\d{3}", first + second)) == {"P017"}
 
 
-def test_the_projector_follows_the_agenda_and_always_arrives_at_the_first_step(ask, fit):
-    papers = fit.papers(30).query("group == 'discuss' and track == 'B'")["paper"]
-    shown = [""]
-    for _ in range(len(papers) + 1):
-        view = {"track": "B", "only": "discuss", "move": "next", "scores": ""}
-        text = text_of(ask("/projector", paper=shown[-1], **view))
-        assert "calibrated" not in text
-        shown += re.findall(r"P\d{3}", text)
-    assert shown[1:] == list(papers) and "The end of the agenda" in text
+def test_a_click_that_was_meant_for_another_paper_opens_nothing(ask):
+    slide(ask, paper="P001")
+    seen = ask("/slide").json["version"]
+    slide(ask, paper="P017")
+    assert "Member A" in slide(ask, move="on", seen=seen)
+
+
+def test_the_agenda_holds_still_and_its_end_leads_back_to_what_is_undecided(ask, tmp_path):
+    agenda = ["P009", "P017", "P003"]
+    slides = [slide(ask, agenda=agenda, view="Mine")]
+    rc.record(tmp_path, {"P009": "reject"})
+    slides += [slide(ask, move="on") for _ in range(7)]
+    shown = [(re.findall(r"P\d{3}", each)[:1], "calibrated" in each) for each in slides]
+    assert shown[:6] == [([paper], is_open) for paper in agenda for is_open in (False, True)]
+    assert "119 papers are still undecided" in slides[6] and shown[7] == (["P017"], False)

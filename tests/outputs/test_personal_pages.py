@@ -2,14 +2,20 @@
 
 import io
 import re
-import warnings
+from functools import cache
 
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import data_of, despite, quiet_fit, rows_of
+from helpers import data_of, despite, quiet_fit, quietly, rows_of
+from hypothesis import Phase, given, settings, strategies as st
 
 import reviewcal_stan as rc
+from reviewcal_stan.decisions.results import Results
+from reviewcal_stan.decisions.round import Entry, Round
+from reviewcal_stan.decisions.settings import Settings
+from reviewcal_stan.outputs.page import without
+from reviewcal_stan.reviews.decision import Decision
 
 HOTCRP = """paper,title,first,last,email,conflicttype
 {0},Theirs,Zoë,Example,z@example.org,Author
@@ -24,46 +30,73 @@ def page_for(fit, folder, paper, **options):
 
 
 @pytest.mark.parametrize("lottery", [False, True])
-def test_no_trace_of_the_paper_is_left_and_other_chances_are_the_same(
-    example_fit, tmp_path, lottery
-):
-    options = {"accept": "A=14,B=16", "lottery": lottery}
-    papers = example_fit.papers(**options).set_index("paper")
+def test_it_is_the_page_of_a_call_without_their_paper(example_fit, tmp_path, lottery):
+    papers = example_fit.papers("A=25%,B=16", lottery=lottery).set_index("paper")
     theirs = papers[(papers["track"] == "A") & ~papers["title"].duplicated(keep=False)].iloc[10]
-    page = page_for(example_fit, tmp_path, theirs.name, **options)
+    page = page_for(example_fit, tmp_path, theirs.name, accept="A=25%,B=16", lottery=lottery)
     assert theirs.name not in page and theirs["title"] not in page and "example.org" not in page
-    assert not re.search(r"\b(120|360) (papers|reviews)|\d places", page)
-    data, rows = data_of(page), rows_of(page)
+    assert not re.search(r"\b(120|360) (papers|reviews)", page)
+    rows = rows_of(page)
     assert list(rows["rank"]) == list(range(1, 120)) and "rank_low" not in rows
     assert list(rows["track_rank"]) == list(rows.groupby("track").cumcount() + 1)
-    np.testing.assert_allclose(rows["p_accept"], papers["p_accept"][rows.index], atol=0.00501)
-    assert data["pools"] == [
-        {"track": "A", "hidden": True},
-        {"track": "B", "places": 16, "budget": None},
-    ]
-    assert rows["selected"].isna().groupby(rows["track"]).mean().to_dict() == {"A": 1, "B": 0}
+    own, others = (rows[rows["track"] == track] for track in "AB")
+    places = int(len(own) / 4 + 0.5)
+    draws = example_fit.idata.posterior["quality"].sel(paper=list(own.index)).to_numpy()
+    among_best = draws >= np.sort(draws)[..., -places, None]
+    np.testing.assert_allclose(own["p_accept"], among_best.mean(axis=(0, 1)), atol=1e-4)
+    assert list(own["selected"]) == [n < places for n in range(len(own))]
+    assert list(others["selected"]) == list(papers["selected"][others.index])
+    assert [pool["has_draw"] for pool in data_of(page)["pools"]] == [False, lottery]
 
 
-@despite("These qualities")
-def test_the_page_is_the_same_whichever_side_of_the_cut_the_paper_lies(example_fit, tmp_path):
-    """Its quality is moved from first to last, and the places with it, so that all else stands."""
-    draws = example_fit.idata.posterior["quality"].copy()
-    pages = []
-    for quality, places in ((30, 31), (-20, 30)):
-        draws.loc[{"paper": "P050"}] = quality + draws.sel(paper="P001") / 100
-        with warnings.catch_warnings(action="ignore"):
-            fit = rc.from_draws(example_fit.reviews, draws)
-        assert fit.papers(places).set_index("paper").loc["P050", "selected"] == (quality > 0)
-        page = page_for(fit, tmp_path, "P050", accept=places)
-        pages.append(
-            (
-                re.sub(r'json">.*?</script>|correlate only \S+', "", page),
-                data_of(page)["pools"],
-                rows_of(page).drop(columns="review_priority"),
-            )
+THEIRS, RULES = ["P003", "P004"], ["places", "share", "budget"]
+DECISIONS = st.sampled_from(list(Decision)[:4])
+
+
+@cache
+def small_fit():
+    return quiet_fit(rc.simulate(papers=30, reviewers=12, tracks=2).reviews, model="bpb", draws=200)
+
+
+@settings(max_examples=30, derandomize=True, deadline=None, database=None, phases=[Phase.generate])
+@given(
+    rule=st.sampled_from(RULES),
+    by_track=st.booleans(),
+    lottery=st.booleans(),
+    others=st.dictionaries(st.sampled_from(["P001", "P007", "P012", "P020"]), DECISIONS),
+    worlds=st.lists(
+        st.tuples(
+            st.lists(st.floats(2, 9), min_size=2, max_size=2),
+            st.lists(st.integers(1, 30), min_size=2, max_size=2),
+            st.dictionaries(st.sampled_from(THEIRS), DECISIONS),
+        ),
+        min_size=2,
+        max_size=2,
+    ),
+)
+def test_the_page_owes_nothing_to_the_draws_costs_or_decisions_of_their_papers(
+    rule, by_track, lottery, others, worlds
+):
+    amount, pages = {"places": 7, "share": "45%", "budget": 130}[rule], []
+    small = small_fit()
+    for qualities, costs, decisions in worlds:
+        draws = small.idata.posterior["quality"].copy()
+        draws.loc[{"paper": THEIRS}] += qualities - draws.sel(paper=THEIRS).mean().item() * np.ones(
+            2
         )
-    assert pages[0][:2] == pages[1][:2]
-    pd.testing.assert_frame_equal(pages[0][2], pages[1][2])
+        fit = quietly(rc.from_draws, small.reviews, draws)
+        cost = pd.Series(np.resize([5, 20, 9], 30), fit.reviews.paper_ids)
+        cost[THEIRS] = costs
+        given = dict.fromkeys("AB", amount) if by_track else amount
+        options = {"budget": given, "cost": "cost"} if rule == "budget" else {"accept": given}
+        details = pd.DataFrame({"paper": cost.index, "cost": cost})
+        round = Round().under(Settings.of(**options, details=details, lottery=lottery), "")
+        round = Results(fit, round).round
+        for paper, decision in (decisions | others).items():
+            round = round.deciding([Entry("", paper, decision)])
+        pages.append(without(Results(fit, round), THEIRS, "A member"))
+    pd.testing.assert_frame_equal(*map(rows_of, pages), check_exact=True)
+    assert len({re.sub(r"correlate only \S+", "", each) for each in pages}) == 1
 
 
 def test_all_get_a_safely_named_page_and_stale_ones_go(example_fit, tmp_path):

@@ -205,9 +205,9 @@ def test_a_footnote_is_no_paper(note, ids, read):
 
 def test_decisions_may_be_headed_decided(write):
     file = table("paper,rank,group,decided", "1,1,accept,reject", "2,2,accept,")
-    assert read_decisions(open_document(write(file))) == {"1": "reject"}
+    assert read_decisions(open_document(write(file))) == {"1": ("reject", "")}
     assert read_decisions(open_document(write("paper,decision,decided\n1,accept,May\n"))) == {
-        "1": "accept"
+        "1": ("accept", "")
     }
     with pytest.raises(InputError, match="both accepted and rejected"):
         read_decisions(open_document(write("paper,decision,decided\n1,accept,reject\n")))
