@@ -46,6 +46,7 @@ def decide_on(page: Page, number: int) -> None:
     key, status = [("a", "accepted"), ("r", "rejected"), ("w", "withdrawn")][number % 3]
     row = page.locator(".paper-row").nth(number)
     row.press(key)
+    page.keyboard.press("Enter")
     page.wait_for_function(
         "([n, status]) => document.querySelectorAll('td.status')[n].textContent === status",
         arg=[number, status],

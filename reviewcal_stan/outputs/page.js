@@ -32,6 +32,7 @@ const paperRows = () => [...body.querySelectorAll(".paper-row")];
 const rowOf = (id) => paperRows().find((row) => row.paper.paper === id);
 
 function wantedColumns() {
+  const crowdedOut = ["running", "review_priority", perTrack ? "rank" : "track_rank", any("cost") && "raw_mean"]; // by the buttons
   if (!pools.length) for (const paper of papers) paper.interval = paper.quality_low;
   return [
     ["rank", "Rank", perTrack ? "number wide" : "number"],
@@ -43,16 +44,16 @@ function wantedColumns() {
     ["quality", "Quality", any("p_accept") || hasLottery ? "number wide" : "number", score],
     ["interval", "90% interval", "number", (low, paper) => `${score(low)} to ${score(paper.quality_high)}`],
     ["p_accept", "Chance", "number", percent],
-    ["odds", "Odds in the draw", "number wide", percent],
+    ["odds", "Odds", "number wide", percent],
     ["result", hasLottery ? "Result" : "List", ""],
-    ["status", hasLottery ? "Why" : "Status", "group"],
+    ["status", hasLottery ? "Why" : "Status", "group", (status, paper) => (status === paper.group ? "to " + status : status)],
     ["decided_as", "As", ""],
     ["reserve", "Reserve", "number"],
     ["cost", "Cost", "number", number],
     ["running", "Running cost", "number wide", number],
     ["review_priority", "Next review", "number wide"],
     ["flags", "Flags", "wide"],
-  ].filter(([key]) => any(key) && !(isLive && ["running", "review_priority"].includes(key)) && (key !== "track_rank" || tracks.length));
+  ].filter(([key]) => any(key) && !(isLive && crowdedOut.includes(key)) && (key !== "track_rank" || tracks.length));
 }
 
 function drawHeadings() {

@@ -126,16 +126,20 @@ def _render(
         {"track": p.track, "places": p.places, "budget": p.budget, "has_draw": bool(turns.lottery)}
         for p, turns in zip(results.competition.pools, results.selection.turns, strict=True)
     ]
-    data = data | {
-        "digits": sentences.digits_of(fit.reviews),
-        "lower_is_better": fit.reviews.scale.lower_is_better,
-        "weighting": sentences.weighting(fit),
-        "pools": pools,
-        "decisions": {each: {"state": each.state, "done": each.done} for each in Decision},
-        "reasons": {each.name: [each.label, each.sentence] for each in Reason},
-        "columns": list(rows),
-        "rows": cells.where(cells.notna(), None).to_numpy().tolist(),
-    }
+    data = (
+        {"is_final": False}
+        | data
+        | {
+            "digits": sentences.digits_of(fit.reviews),
+            "lower_is_better": fit.reviews.scale.lower_is_better,
+            "weighting": sentences.weighting(fit),
+            "pools": pools,
+            "decisions": {each: {"state": each.state, "done": each.done} for each in Decision},
+            "reasons": {each.name: [each.label, each.sentence] for each in Reason},
+            "columns": list(rows),
+            "rows": cells.where(cells.notna(), None).to_numpy().tolist(),
+        }
+    )
     raised = {flag for text in set(rows["flags"]) for flag in text.split("; ")}
     undrawn = sum(not pool["has_draw"] for pool in pools)
     return template(Path(__file__).with_name("page.html")).render(

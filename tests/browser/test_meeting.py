@@ -158,7 +158,7 @@ def assert_true_of(chair, folder):
     assert ("the list is final" if all(decided) else claim) in summary
     assert f"{papers['selected'].sum()} on the list" in chair.find("#count").text
     words = {"accept": "accepted", "reject": "rejected"}
-    status = decided.replace(words).mask(decided == "", papers["group"])
+    status = decided.replace(words).mask(decided == "", "to " + papers["group"])
     for paper, shown in chair.column("status").items():
         assert shown == status[paper]
     for paper, shown in chair.column("result").items():
