@@ -12,9 +12,10 @@ import pandas as pd
 import xarray as xr
 from numpy.typing import ArrayLike
 
+from .decisions.conflicts import without_conflicts
 from .decisions.explanations import explain, review_table, reviewer_table
 from .decisions.results import Results
-from .decisions.settings import OF_A_FIT, Accept, ExportOptions, RuleOptions
+from .decisions.settings import OF_A_FIT, Accept, ExportOptions, RuleOptions, Settings
 from .evaluation.predictive import predictive_tree, replicates_tree
 from .fitting.fit import posterior_of, require_rankable
 from .fitting.history import History
@@ -29,9 +30,10 @@ from .outputs.notices import ANOTHER_FIT
 from .outputs.rounds import Folder
 from .outputs.sentences import spreads
 from .posterior import Posterior, netcdf, storage
+from .readers.side_tables import SideTable
 from .reviews.table import Reviews
 from .sampling.retries import Effort
-from .support import Edge, InputError, as_path, printable, warn, with_values
+from .support import Edge, InputError, as_path, count_of, printable, warn, with_values
 from .support.display import as_html
 from .support.docstrings import documented
 from .support.fileset import replace_files
@@ -267,6 +269,7 @@ def fit(
     prior: PriorNumbers | None = None,
     without_reviewer: str | Iterable[str] | None = None,
     history: History = None,
+    conflicts: SideTable | None = None,
     progress: bool = True,
 ) -> Fit:
     """Fit a model to the reviews.
@@ -288,6 +291,9 @@ def fit(
     history : path, Fit, Reviews or a list of them, optional
         Earlier rounds, as saved fits or files of reviews. They inform the reviewers' biases and
         precisions, and their papers are not ranked.
+    conflicts : path or DataFrame, optional
+        A table of `paper` and `person`. A review by someone whom it lists for that paper is left
+        out.
 
     Returns
     -------
@@ -300,6 +306,9 @@ def fit(
     True
     """
     reviews = require_rankable(reviews, without_reviewer, history)
+    if (fewer := without_conflicts(reviews, Settings.of(conflicts=conflicts))) is not reviews:
+        say(f"Left out: {count_of(reviews.n_reviews - fewer.n_reviews, 'review')} with a conflict.")
+        reviews = require_rankable(fewer)
     effort = Effort(chains, draws, progress)
     declared = model_named(model)
     posterior = posterior_of(reviews, declared, method, seed, prior or {}, effort)

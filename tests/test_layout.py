@@ -39,6 +39,22 @@ def test_a_module_imports_only_from_its_own_row_and_those_above():
         assert all(row(other[0]) <= row(module[0]) for other in imports_of(module)), module
 
 
+def test_no_step_of_reading_imports_a_later_one_and_one_function_calls_them_in_turn():
+    steps = (
+        "notices tables options extract shape roles validate systems hints previews stops pipeline "
+        "decisions side_tables __init__"
+    )
+    step = steps.split().index
+    for module in (module for module in MODULES if module[0] == "readers"):
+        own = (other for other in imports_of(module) if other[0] == "readers")
+        assert all(step(other[1]) <= step(module[1]) for other in own), module
+    source = MODULES["readers", "pipeline"].read_text("utf-8")
+    calls = ["open_document", "shaped", "with_roles", "validated", "of_reading"]
+    assert re.findall(rf"\b({'|'.join(calls)})\(", source) == calls
+    for path in (PACKAGE / "readers" / "hints").glob("*.py"):
+        assert not re.search(r"^ +raise |\.notice\(", path.read_text("utf-8"), re.M), path
+
+
 def test_there_is_no_circle_of_imports():
     order = graphlib.TopologicalSorter({module: imports_of(module) for module in MODULES})
     assert set(order.static_order()) == set(MODULES)

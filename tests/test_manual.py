@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from helpers import despite
+from helpers import decided_in, run, words_of
 
 import reviewcal_stan as rc
 
@@ -18,6 +18,35 @@ def run_recipe(page, heading, **given):
     names = {"pd": pd, "rc": rc} | given
     exec(re.search(r"```python\n(.*?)```", text, re.S)[1], names)
     return names
+
+
+def test_a_whole_round(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/round.md").read_text("utf-8"), re.S)
+    said = ""
+    for line in "".join(blocks).splitlines():
+        command, _, file = line.partition(" > ")
+        if is_early := command.startswith("reviewcal fit") and "--accept" in command:
+            whole = Path("reviews.csv").read_bytes()
+            pd.read_csv("reviews.csv").drop(index=range(0, 360, 30)).to_csv(
+                "reviews.csv", index=False
+            )
+        done = run(*words_of(command)[1:])
+        assert done.exit_code == 0, done.stderr
+        said += done.stdout
+        if file:
+            Path(file).write_text(done.stdout, "utf-8")
+        if is_early:
+            Path("reviews.csv").write_bytes(whole)
+    assert "12 new" in said and "Proposed from the waitlist" in said
+    letters = pd.read_csv("letters.csv").set_index("paper")["decided"]
+    assert letters.to_dict() == decided_in(Path("reviewcal-out"))
+    assert dict(letters.value_counts()) == {
+        "reject": 87,
+        "accept": 30,
+        "waitlisted": 2,
+        "withdrawn": 1,
+    }
 
 
 @pytest.mark.slow
@@ -52,7 +81,6 @@ def test_weights_for_criteria():
     assert list(reviews.to_frame()["score"]) == pytest.approx([3.6])
 
 
-@despite("The reviewers are numbered")
 def test_several_papers_in_one_row():
     columns = ["Reviewer", "Talk 1", "Score 1", "Talk 2", "Score 2"]
     table = pd.DataFrame([["a", "T1", 4, "T2", 5], ["b", "T2", 3, None, None]], columns=columns)

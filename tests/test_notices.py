@@ -33,7 +33,7 @@ OPTIONS = {
     for option in commands.get_command(None, name).params
     if isinstance(option, click.Option)
 }
-FUNCTIONS = [rc.read_reviews, rc.fit, rc.compare, rc.simulate, rc.Fit.export]
+FUNCTIONS = [rc.read_reviews, rc.fit, rc.compare, rc.simulate, rc.Fit.export, rc.record, rc.settle]
 KEYWORDS = {name for function in FUNCTIONS for name in inspect.signature(function).parameters}
 KEYWORDS |= {"port"}  # of the one command that has no function
 SPELL_FLAGS = ("hosts.py", "programs.py")  # of other programs
@@ -142,12 +142,22 @@ def test_errors_name_keywords():
         rc.read_reviews(twice)
 
 
-def test_a_stray_score_is_a_warning_at_every_step_and_its_advice_mends_it(tmp_path):
+def test_a_stray_score_stops_the_reading_and_its_advice_mends_it():
     table = rc.example().to_frame()
     table.loc[7, "score"] = 66
+    with pytest.raises(rc.InputError, match=r'66, given to "P003".*missing="66"'):
+        rc.read_reviews(table)
+    assert rc.read_reviews(table, missing="66").scale.high == 10
+
+
+def test_a_readers_check_is_a_warning_at_every_step(tmp_path):
+    table = rc.example().to_frame().assign(status="Accepted")
+    table.loc[table["paper"] == "P003", "status"] = "Rejected"
 
     def warning(step, *arguments, **keywords):
-        with pytest.warns(UserWarning, match='66, given to "P003".*missing="66"') as caught:
+        with pytest.warns(
+            UserWarning, match='Still competing: 1 paper marked "Rejected"'
+        ) as caught:
             result = step(*arguments, **keywords)
         assert {each.filename for each in caught if each.category is UserWarning} == {__file__}
         return result
@@ -155,6 +165,8 @@ def test_a_stray_score_is_a_warning_at_every_step_and_its_advice_mends_it(tmp_pa
     fit = warning(rc.fit, warning(rc.read_reviews, table), method="gibbs", model="uncalibrated")
     warning(fit.papers, 30)
     warning(fit.export, tmp_path, 30)
-    assert "66" in warning(rc.load, tmp_path / "fit.nc").summary()["warnings"][0]
-    assert "66" in (tmp_path / "report.html").read_text("utf-8").split("<h2>")[0].split("<h1>")[1]
-    assert rc.read_reviews(table, missing="66").scale.high == 10
+    assert "Rejected" in warning(rc.load, tmp_path / "fit.nc").summary()["warnings"][0]
+    assert (
+        "Rejected"
+        in (tmp_path / "report.html").read_text("utf-8").split("<h2>")[0].split("<h1>")[1]
+    )

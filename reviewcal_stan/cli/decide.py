@@ -27,6 +27,7 @@ def opened(file: Path) -> tuple[Posterior, Folder | None]:
 @click.command(cls=shared.Command)
 @shared.file_argument
 @rule_options
+@shared.status_option
 @folder_options
 @shared.out_option(None, "Another folder, for a what-if that leaves the fit's own alone.")
 def decide(file: Path, out: Path | None, verbose: bool, **flags: Any) -> int:
@@ -52,6 +53,10 @@ def decide(file: Path, out: Path | None, verbose: bool, **flags: Any) -> int:
     if folder:
         round = folder.round(request.given)
         kept = round.settings.less(OF_A_FIT)
+        if request.given["status"] and not kept.amended(request.given)["details"]:
+            raise stop(
+                "Without {--details}, {--status} is for the reviews. Fit them again with it."
+            )
         shared.tell(of_settings(kept, request.given, round, request.redraw))
     if folder and is_there:
         written = runs.write(folder, fit, request, is_new=False)

@@ -17,6 +17,7 @@ from .deciding import rule_options, typed
 @shared.file_argument
 @click.argument("paper", required=False)
 @rule_options
+@shared.status_option
 def explain(file: Path, paper: str | None, **flags: Any) -> int:
     """Say how PAPER fared in the saved fit FILE, naming no reviewer.
 

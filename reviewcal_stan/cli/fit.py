@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from .. import api
+from ..decisions.conflicts import without_conflicts
 from ..decisions.round import Round
 from ..decisions.settings import MODEL, READING, Settings
 from ..fitting.fit import require_rankable
@@ -22,7 +23,7 @@ from ..outputs.files import paths_among
 from ..outputs.rounds import Folder
 from ..posterior import storage
 from ..readers import read_reviews
-from ..readers.mending import Mendable
+from ..readers.stops import Mendable
 from ..reviews.table import Reviews
 from ..support import InputError, joined, stop
 from . import screen, shared
@@ -103,7 +104,9 @@ def _prepared(
         rounds = earlier_rounds(folder.fit().reviews)
     try:
         reviews = with_history(
-            reviews, rounds, partial(read_and_describe, **settings.only(READING).values)
+            without_conflicts(reviews, settings),
+            rounds,
+            partial(read_and_describe, **settings.only(READING).values),
         )
         describe(reviews := require_rankable(reviews, settings["without_reviewer"]), verbose)
     finally:  # since what was kept may be the cause of an error

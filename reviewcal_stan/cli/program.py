@@ -79,7 +79,7 @@ def run(arguments: Sequence[str] | None = None) -> int:
         error.show()
         return error.exit_code
     except InputError as error:
-        from ..readers.mending import Mendable
+        from ..readers.stops import Mendable
 
         if isinstance(error, Mendable):
             typed = sys.argv[1:] if arguments is None else arguments

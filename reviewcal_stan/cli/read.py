@@ -74,6 +74,13 @@ input_options = shared.together(
     click.option(
         "--reviewer-from", type=click.Choice(["sheet", "file"]), help="Each is one reviewer's."
     ),
+    shared.status_option,
+    click.option(
+        "--confirm",
+        multiple=True,
+        metavar="DOUBT",
+        help="The file is as you gave it; see the stop.",
+    ),
 )
 
 

@@ -47,6 +47,13 @@ files_argument = click.argument("file", type=PATH, nargs=-1, required=True, call
 file_argument = click.argument("file", type=PATH)
 folder_argument = click.argument("folder", type=PATH, metavar="DIR")
 
+status_option = click.option(
+    "--status",
+    multiple=True,
+    metavar="VALUE=MEANING",
+    help="What a status of your own means: withdrawn, or competing.",
+)
+
 
 class Command(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:

@@ -84,7 +84,7 @@ class Competition:
     def of(cls, reviews: Reviews, round: Round, earlier: Self | None = None) -> Self:
         """`earlier` is of the same reviews and settings, and lends its costs."""
         settings, papers = round.settings, reviews.papers.copy()
-        details = Details.of(settings["details"], papers.index)
+        details = Details.of(settings["details"], papers.index, settings["status"])
         for name, cells in details.known.items():
             given = pd.Series(cells, dtype=object).reindex(papers.index)
             papers[name] = given.fillna(papers.get(name, "")).astype(str)

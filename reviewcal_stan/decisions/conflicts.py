@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Self
 
+import numpy as np
 import pandas as pd
 
 from ..readers.options import several
 from ..readers.tables import key
 from ..readers.tables.ids import tidy_id
 from ..reviews.table import Reviews
-from ..support import InputError, Notice, quoted, stop
+from ..support import BoolArray, InputError, Notice, quoted, stop
 from . import notices
 from .ids import as_listed, doubts_of
 from .settings import Settings
@@ -63,8 +64,37 @@ class Conflicts:
         conflicts.pages = sorted(pages)
         return conflicts
 
+    def scored(self, reviews: Reviews) -> BoolArray:
+        """Which reviews are by someone who has a conflict with their paper."""
+        pairs = {
+            (paper, _plain_name(name))
+            for person, own in self.papers.items()
+            for name in (person, self.names[person])
+            for paper in own
+        }
+        design = reviews.design
+        people = reviews.reviewer_ids.map(_plain_name)[design.reviewer]
+        given = zip(reviews.paper_ids[design.paper], people, strict=True)
+        return np.fromiter(map(pairs.__contains__, given), bool)
+
     def leaving_for(self, paper: str) -> list[str]:
         return sorted(self.names[person] for person, own in self.papers.items() if paper in own)
+
+
+def without_conflicts(reviews: Reviews, settings: Settings) -> Reviews:
+    if settings["conflicts"] is None:
+        return reviews
+    rows = Conflicts.of(settings.only(["conflicts"]), reviews).scored(reviews)
+    return reviews.less(rows, "by someone with a conflict on that paper") if rows.any() else reviews
+
+
+def require_none_scored(reviews: Reviews, settings: Settings) -> None:
+    if (fewer := without_conflicts(reviews, settings)) is not reviews:
+        raise stop(
+            "The fit has {count:#review} by someone whom the conflicts list for that paper. Fit "
+            "again with {--conflicts:FILE}, which leaves those out.",
+            count=reviews.n_reviews - fewer.n_reviews,
+        )
 
 
 def _doubts_of_papers(ids: pd.Series, papers: pd.Index) -> list[Notice]:

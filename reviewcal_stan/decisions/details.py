@@ -5,7 +5,9 @@ from typing import Any, Self
 
 import pandas as pd
 
-from ..readers.validate.statuses import is_gone, is_status, still_competing
+from ..readers.options import parse_statuses
+from ..readers.shape.statuses import is_gone, is_status, still_competing
+from ..readers.tables import grade_key
 from ..support import InputError, Notice, listing
 from . import notices
 from .ids import as_listed, doubts_of
@@ -19,7 +21,7 @@ class Details:
     notices: list[Notice] = field(default_factory=list)
 
     @classmethod
-    def of(cls, table: dict[str, Any] | None, papers: pd.Index) -> Self:
+    def of(cls, table: dict[str, Any] | None, papers: pd.Index, status: list[str] | None) -> Self:
         """`table` is from `read_details`."""
         if table is None:
             return cls()
@@ -42,11 +44,16 @@ class Details:
             header: {listed[paper]: cell for paper, cell in cells.items()}
             for header, cells in table["columns"].items()
         }
-        statuses = [cells for header, cells in columns.items() if is_status(header)]
+        meanings = parse_statuses(status)
+        statuses = [
+            {paper: meanings.get(grade_key(cell), cell) for paper, cell in cells.items()}
+            for header, cells in columns.items()
+            if is_status(header)
+        ]
         gone = {paper for cells in statuses for paper in cells if is_gone(cells[paper])}
         for cells in statuses:
             noticed += still_competing(
-                {p: cells[p] for p in cells if p in papers and p not in gone}
+                {p: cells[p] for p in cells if p in papers and p not in gone}, may_ask=True
             )
         known = {role: columns[header] for role, header in table["roles"].items()}
         return cls(known, columns, sorted(gone.intersection(papers)), noticed)

@@ -5,8 +5,8 @@ from datetime import datetime
 
 import pandas as pd
 
-from ..readers.decisions import read_decisions
-from ..readers.tables import Document, as_text, key, open_document
+from ..readers.decisions import is_name_for, read_decisions
+from ..readers.tables import Document, as_text, key
 from ..readers.tables.ids import tidy_id
 from ..reviews.decision import Decision, decision_named, kind_in
 from ..reviews.table import Reviews
@@ -15,7 +15,6 @@ from . import notices
 from .ids import as_listed, doubts_of
 from .recorded import Step, histories, in_force, last_action
 from .round import Entry, Round, as_time
-from .settings import Decided
 
 LONGEST_NOTE, LONGEST_NAME = 2_000, 100
 UNDO = "undo"
@@ -62,6 +61,8 @@ def _entry(paper: str, word: str, note: str, name: str, steps: list[Step]) -> En
     decision = _decision(word, f'Paper "{paper}"')
     if name and decision not in (Decision.ACCEPT, Decision.REJECT):
         raise InputError("Only an acceptance or a rejection can have a name.")
+    if name and not is_name_for(decision, name):
+        raise InputError(f"{quoted(name)} names another decision than {decision}. Correct one.")
     if decision is Decision.NOTE and not note:
         raise stop("There is nothing to note. Give {--note}.")
     if steps and steps[-1].decision is decision:  # so that a repeat loses no finer decision
@@ -84,11 +85,8 @@ def _decision(word: str, where: str) -> Decision:
     return decision
 
 
-def from_table(source: Decided, reviews: Reviews) -> Given:
+def from_table(document: Document | Mapping[str, str | bool], reviews: Reviews) -> Given:
     """A log's rows keep their times. Any other table's have none."""
-    if source is None:
-        return [], []
-    document = source if isinstance(source, Mapping) else open_document(source)
     if isinstance(document, Document) and (log := log_in(document)) is not None:
         return from_log(log, reviews)
     papers, noticed = reviews.papers.index, []

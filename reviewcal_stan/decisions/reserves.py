@@ -29,13 +29,15 @@ def listed(pool: Pool, order: IntArray, held: BoolArray, waiting: BoolArray) -> 
 def freed(pool: Pool, steps: Steps) -> float:
     """The places or money that accepted papers gave up while others waited, and still unclaimed."""
     states: dict[int, Decision] = {}
-    own, waiting, amount = set(pool.listed.tolist()), set[int](), 0.0
+    own, waiting, gave_up, amount = set(pool.listed.tolist()), set[int](), set[int](), 0.0
     for _, paper, decision in (step for step in steps if step[1] in own):
         price = 1 if pool.cost is None else np.nan_to_num(pool.cost[paper])
-        if decision is Decision.ACCEPT and paper in waiting:
+        if decision is Decision.ACCEPT and (paper in waiting or paper in gave_up):
             amount = max(total([amount, -price]), 0)
+            gave_up.discard(paper)
         elif decision is not Decision.ACCEPT and states.get(paper) is Decision.ACCEPT and waiting:
             amount = total([amount, price])
+            gave_up.add(paper)
         states[paper] = decision
         (waiting.add if decision is Decision.WAITLIST else waiting.discard)(paper)
     return amount

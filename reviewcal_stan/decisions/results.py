@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..posterior import Posterior
-from ..readers.notices import STILL_COMPETING
+from ..readers.notices import STILL_COMPETING, UNKNOWN_STATUS
 from ..reviews.decision import Decision, kind_in
 from ..support import BoolArray, Edge, FloatArray, Notice, listing
 from ..support.notices import sentences
@@ -74,6 +74,13 @@ class Results:
     @cached_property
     def reasons(self) -> np.ndarray:
         return reasons(self.selection)
+
+    @cached_property
+    def first_reasons(self) -> np.ndarray:
+        """Before any decision."""
+        undecided = pd.Series("", self.competition.papers.index)
+        first = replace(self.competition, steps=[], decided=undecided, pools=self.ranking.pools)
+        return reasons(Selection(self.ranking, first, *self.lotteries))
 
     @property
     def is_final(self) -> bool:
@@ -196,7 +203,7 @@ class Results:
         return [each for each in (*self.fit.notices, *self._of_the_cut) if self._holds(each)]
 
     def _holds(self, notice: Notice) -> bool:
-        if notice.kind != STILL_COMPETING:
+        if notice.kind not in (STILL_COMPETING, UNKNOWN_STATUS):
             return True
         return (self.competition.decided.reindex(notice.facts["papers"]) == "").any()
 

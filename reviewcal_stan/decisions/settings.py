@@ -12,7 +12,7 @@ import pandas as pd
 from ..posterior.posterior import Posterior
 from ..posterior.upgrades import UNKNOWN
 from ..readers import read_reviews
-from ..readers.options import several
+from ..readers.options import as_pairs, several
 from ..readers.side_tables import SideTable, read_conflicts, read_details
 from ..support import InputError, Setting, as_plain, require_whole, stop
 from .amounts import PerTrack
@@ -32,6 +32,7 @@ class RuleOptions(TypedDict, total=False):
     budget: PerTrack
     cost: str | None
     details: SideTable | None
+    status: str | Iterable[str] | Mapping[str, str] | None
 
 
 class ExportOptions(RuleOptions, total=False):
@@ -44,8 +45,9 @@ class ExportOptions(RuleOptions, total=False):
 
 READING = tuple(inspect.signature(read_reviews).parameters)[1:]
 MODEL = ("model", "method", "seed", "draws", "chains", "prior")
-OF_A_FIT = (*READING, *MODEL, "without_reviewer", "history")
 RULE = ("accept", *(name for name in RuleOptions.__annotations__ if name != "decided"))
+OF_A_FIT = (*(name for name in READING if name not in RULE), *MODEL, "without_reviewer", "history")
+ANSWERS = ("status", "confirm")  # to stops, which come one run after another, and so add up
 NAMES = (*OF_A_FIT, *RULE, "hotcrp_tags", "conflicts", "for_")
 TABLES = {"details": read_details, "conflicts": read_conflicts}
 
@@ -81,6 +83,8 @@ class Settings:
             if value is not None and name in TABLES:
                 file = Path(value).name if isinstance(value, str | os.PathLike) else "FILE"
                 values[name] = {"name": file} | TABLES[name](value)
+            elif value and name in ANSWERS:
+                values[name] = as_pairs(as_plain(value))
             elif value is not None:
                 values[name] = None if value is False else as_plain(value)
         for name in map(_named, several(as_plain(forget))):
@@ -105,6 +109,8 @@ class Settings:
             for other in (NEEDED_BY if value is None else REPLACES).get(name, ())
         }
         values = {**self.less(dropped).values, **given.values}
+        for name in (name for name in ANSWERS if given[name] and self[name]):
+            values[name] = [*(each for each in self[name] if each not in given[name]), *given[name]]
         return type(self)({name: values[name] for name in NAMES if values.get(name) is not None})
 
     @property

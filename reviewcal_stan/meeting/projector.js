@@ -15,11 +15,7 @@ async function renew() {
   }
 }
 
-// Going on opens only the paper whose first step is on the screen.
-function move(how, more) {
-  const seen = version;
-  inTurn(() => ask("/room", {}, { move: how, seen, ...more }).catch(() => null).then(renew));
-}
+const move = (how, more) => inTurn(() => ask("/room", {}, { move: how, ...more }).catch(() => null).then(renew));
 
 function decide(paper, decision) {
   const { dataset } = document.getElementById("decisions") ?? {};

@@ -135,13 +135,11 @@ def application(
     def projector() -> ResponseReturnValue:
         return template(Path(__file__).with_name("projector.html")).render()
 
-    def slide_version() -> str:
-        return f"{_mark(room.paper)[:16]} {_mark([room.is_open, room.view, meeting.version])[:16]}"
-
     @app.get("/slide")
     def slide() -> ResponseReturnValue:
         with turn:
-            if request.args.get("since") == (version := slide_version()):
+            version = _mark([room.visits, room.is_open, room.view, meeting.version])
+            if request.args.get("since") == version:
                 return "", 204
             return {"version": version, "html": room.slide(meeting.results())}
 
@@ -153,10 +151,10 @@ def application(
                 room.follow(sent["agenda"], sent["view"])
             if "paper" in sent:
                 room.go_to(as_listed(meeting.fit.reviews.papers.index, sent["paper"]))
-            is_seen = sent.get("seen", slide_version())[:16] == slide_version()[:16]
-            if "move" in sent and (is_seen or sent["move"] != "on"):
+            if "move" in sent:
                 room.move(sent["move"], meeting.results())
-            return {"paper": room.paper}
+                room.moves += 1
+            return {"paper": room.paper, "moves": room.moves}
 
     return app
 

@@ -7,11 +7,19 @@ import pandas as pd
 
 from ..decisions.ids import as_listed
 from ..decisions.pools import Pool
+from ..decisions.reasons import Reason
 from ..decisions.results import Results
+from ..reviews.decision import Decision
 from ..support import InputError, count_of, listing
 from . import sentences
 
 Row = dict[str, Any]
+# A letter about a paper that is decided out says this too, where its rank would not explain that.
+_BY_THE_RULE = {
+    Reason.TOO_COSTLY: "Under the rule, that was more than the money that was left for it.",
+    Reason.TOO_WEAK: "Under the rule, leftover money goes to no paper so far below the cut.",
+    Reason.BELOW_THRESHOLD: "It did not pass the threshold.",
+}
 
 
 class Appeals:
@@ -19,7 +27,9 @@ class Appeals:
 
     def __init__(self, results: Results) -> None:
         self._results, self._fit = results, results.fit
-        table = results.table.assign(reason=results.reasons, rule="")
+        table = results.table.assign(reason=results.reasons, first=results.first_reasons, rule="")
+        steps = results.competition.steps
+        self._waited = {step.paper for step in steps if step.decision is Decision.WAITLIST}
         for pool in results.competition.pools:
             table.loc[table.index[pool.listed], "rule"] = self._rule(pool)
         if "track" in table:
@@ -47,7 +57,7 @@ class Appeals:
             lines = [f"{name} has no review, so it was not ranked."]
         else:
             lines = [*self._moves(name, row), *self._ranks(row)]
-        return list(filter(None, [*lines, *self._outcome(row), self._fit.failure]))
+        return list(filter(None, [*lines, *self._outcome(paper, row), self._fit.failure]))
 
     def _moves(self, name: str, row: Row) -> list[str]:
         scale, digits = self._fit.reviews.scale, sentences.digits_of(self._fit.reviews)
@@ -81,18 +91,22 @@ class Appeals:
             )
         return lines
 
-    def _outcome(self, row: Row) -> list[str]:
+    def _outcome(self, paper: str, row: Row) -> list[str]:
         if not (row["rule"] or row.get("decided")):
             return []
         lines = [row["rule"]]
         if pd.notna(row.get("cost")):
             lines.append(f"It asked for {sentences.money(row['cost'])}.")
-        if row["draw"] in ("won", "lost"):
+        if row["reason"] in (Reason.REJECTED, Reason.WAITING):
+            lines.append(_BY_THE_RULE.get(row["first"], ""))
+        if row["odds"] > 0:
             lines.append(
                 "It was too close to the line to call, so it entered the lottery, with a chance of "
                 f"{sentences.percent(row['odds'])} at the time. It {row['draw']} the draw."
             )
         lines.append(row["reason"].sentence)
+        if row["reason"] is Reason.ACCEPTED and paper in self._waited:
+            lines.append("It came on from the waitlist.")
         if row.get("decided_as"):
             lines.append(f"The decision is: {row['decided_as']}.")
         if not row.get("decided") and pd.notna(row["p_accept"]) and self._chance:

@@ -56,6 +56,8 @@ def foreseen(results: Results, entries: Sequence[Entry]) -> list[str]:
         if papers := [entry.paper for entry in entries if entry.decision is decision]:
             lines.append(f"This will {decision} {count_of(len(papers), 'paper')}: {named(papers)}.")
     left = len(undecided.difference(entry.paper for entry in entries))
+    if "track" in results.competition.papers:
+        lines.insert(0, "This is for all tracks, whichever is in view.")
     return [*lines, f"That leaves {left or 'none'} undecided. One undo takes it all back."]
 
 
@@ -108,7 +110,7 @@ class Changes:
             moves = {"Onto the list": new.difference(old), "Off the list": old.difference(new)}
             moved = [f"{label}: {named(list(own))}." for label, own in moves.items() if len(own)]
             lines += moved or ["The list is as it was."]
-            lines += waitlist(after) if moved else []
+            lines += waitlist(after) if entries else []
         if self._reviews is not None and (other := after.other_entrants()):
             lines.append(other.worded(Edge.PAGE))
         return lines

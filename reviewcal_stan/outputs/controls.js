@@ -1,10 +1,10 @@
 // A meeting's controls. The server records each decision, and sends the page again.
-const POLL_MS = 1500;
+const POLL_MS = 700;
 const dialog = byId("dialog");
 // What each paper's state will be, while its decision is on its way.
 const expected = new Map();
 const stateOf = (id) => expected.get(id) ?? paperOf(id).decided ?? "";
-let [chosen, trouble, sentView] = [null, null, null];
+let [chosen, trouble, sentView, clicks, justDecided] = [null, null, null, null, null];
 
 function tell(lines, className = "") {
   byId("told").textContent = lines.join(" ");
@@ -74,16 +74,21 @@ function confirmed(lines, label) {
   return new Promise((answer) => { dialog.onclose = () => answer(dialog.returnValue === "agree"); });
 }
 
-async function decide(id, decision, name = "") {
+async function decide(id, decision) {
   const [was, now] = [stateOf(id), data.decisions[decision]];
+  const name = decision === "accept" ? fieldsOf(id).name.value.trim() : "";
   if (now.state === was && !name) return false;
   const isChange = was && paperOf(id).reason !== "OFFERED";
   const question = `Paper ${id} is already ${paperOf(id).status}. Change that to ${now.done}${name && " as " + name}?`;
   if (isChange && !(await confirmed([question], "Change it"))) return false;
   const note = takeNote(id);
   expected.set(id, now.state);
+  justDecided = id;
   inTurn(async () => {
-    if (!(await send("/record", { paper: id, decision, name, note, was }, `${decision} ${id}`))) {
+    if (await send("/record", { paper: id, decision, name, note, was }, `${decision} ${id}`)) {
+      fieldsOf(id).name.value = "";
+    } else {
+      justDecided = null;
       restoreNote(id, note);
       choose(id);
     }
@@ -102,7 +107,20 @@ function undo(id) {
   });
 }
 
+// The key takes back unasked only the decision that was just made here.
+async function undoByKey(id) {
+  await queue;
+  const { papers: last } = data.last;
+  const earlier = id && paperOf(id).decided && !last.includes(id) ? id : null;
+  const which = earlier ? [earlier] : last;
+  const question = `Take back the last decision on ${which.length > 1 ? number(which.length) + " papers" : "paper " + which[0]}?`;
+  const isOwn = which.length === 1 && which[0] === justDecided;
+  justDecided = null;
+  if (which.length && (isOwn || (await confirmed([question], "Undo")))) undo(earlier);
+}
+
 async function settle(step) {
+  drafts().forEach(saveNote);
   const asked = { step, waitlist: step === "rest" ? byId("waitlist").value || 0 : 0 };
   await queue;
   const plan = await ask("/settle", asked).then((answer) => answer.json(), (error) => tell([error.message], "notice failure"));
@@ -130,7 +148,21 @@ function goOn(id) {
   if (next) choose(next.paper);
 }
 
-const tellTheRoom = (sent) => inTurn(() => ask("/room", {}, sent).then((answer) => answer.json()).catch(() => ({})));
+// If the clicker has moved the room, the chosen row goes with it, so that a key decides what is shown.
+async function withTheRoom(sent) {
+  const { paper, moves } = await ask("/room", {}, sent).then((answer) => answer.json(), () => ({ moves: clicks }));
+  const hasMoved = (clicks !== null || sent.move) && moves !== clicks && !("paper" in sent);
+  if (hasMoved && (keys.pending || dialog.open || document.activeElement.matches(".why input"))) return;
+  clicks = moves;
+  if (!hasMoved || !paperOf(paper)) return;
+  if (!matching.includes(paperOf(paper))) {
+    pinned.set(paper, sortedBy(paperOf(paper)));
+    drawTable(shown);
+  }
+  choose(paper);
+}
+
+const tellTheRoom = (sent) => inTurn(() => withTheRoom(sent));
 
 function onDrawn(isNewView) {
   const view = { agenda: matching.map((paper) => paper.paper), view: byId("view").textContent };
@@ -152,11 +184,11 @@ function drawButtons(row, paper) {
 
 const keys = new LoneKeys(
   async (key, id, mayGoOn) => {
-    if (KEYS[key] === "undo") return undo(id && paperOf(id).decided && !data.last.papers.includes(id) ? id : null);
+    if (KEYS[key] === "undo") return undoByKey(id);
     const isFirst = id && !stateOf(id);
     if (id && (await decide(id, KEYS[key])) && isFirst && mayGoOn) goOn(id);
   },
-  (text, id) => id && openNote(id, text === "n" ? "" : text),
+  (text, id) => id && openNote(id, text.toLowerCase() === "n" ? "" : text),
   (key, id) => rowOf(id)?.querySelectorAll(".decide button").forEach((button) => button.classList.toggle("pressed", button.value === KEYS[key])),
 );
 
@@ -167,6 +199,7 @@ body.addEventListener("focusin", (event) => {
   for (const row of paperRows()) row.tabIndex = row.paper.paper === chosen ? 0 : -1;
 });
 body.addEventListener("click", ({ target, detail }) => {
+  if (target.closest(".paper-row")) tellTheRoom({ paper: target.closest(".paper-row").paper.paper });
   if (detail > 1 || !target.matches(".decide button")) return;
   const row = target.closest(".paper-row");
   row.focus({ preventScroll: true });
@@ -179,10 +212,11 @@ addEventListener("keydown", (event) => {
   const [by, move] = [{ ArrowDown: 1, ArrowUp: -1 }[event.key], { PageDown: "on", PageUp: "previous" }[event.key]];
   if (by || move) event.preventDefault();
   if (by) step(by);
-  if (move && !event.repeat) tellTheRoom({ move }).then(({ paper }) => paper && choose(paper));
+  if (move && !event.repeat) tellTheRoom({ move });
 }, { capture: true });
 for (const [id, act] of [["clear", () => settle("clear")], ["rest", () => settle("rest")], ["undo", () => undo(null)]]) {
   byId(id).addEventListener("click", (event) => event.detail > 1 || act());
 }
 byId("projector").href = "/projector?" + new URLSearchParams({ token });
-setTimeout(poll, POLL_MS, keepUp, POLL_MS);
+addEventListener("beforeunload", (event) => drafts().length && event.preventDefault());
+setTimeout(poll, POLL_MS, () => keepUp().then(() => withTheRoom({})), POLL_MS);

@@ -63,7 +63,7 @@ def _begun(fit: Posterior, values: Mapping[str, Any]) -> Round:
 
 def _of_a_rule_file(folder: Path, fit: Posterior, saved: dict[str, Any]) -> Round:
     options, sides, conflicts = saved["options"], saved["sides"], saved["conflicts"]
-    values = {name: options[name] for name in RULE} | {"hotcrp_tags": saved["hotcrp_tags"]}
+    values = {name: options.get(name) for name in RULE} | {"hotcrp_tags": saved["hotcrp_tags"]}
     if options["details"]:
         columns = sides["columns"]
         roles = {
@@ -151,7 +151,7 @@ def _of_the_exports(
     if "flags" in summary:
         flags = {name: summary["flags"].get(Setting(name).flag) for name in RULE}
         values: dict[str, Any] = flags | {"threshold": summary["threshold"], "lottery_seed": None}
-        values["details"] = flags["details"] and UNKNOWN
+        values["details"], values["status"] = flags["details"] and UNKNOWN, None
     else:
         values = {
             "accept": summary["places_by_track"] or summary["places"],

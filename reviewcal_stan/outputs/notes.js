@@ -8,7 +8,7 @@ function field(parent, label, maxLength, onEnter) {
     if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
     choose(input.closest("tr").paper.paper);
     keys.typedAt = -Infinity;
-    if (event.key === "Enter" && input.value.trim()) onEnter(input.value.trim());
+    if (event.key === "Enter" && input.value.trim()) onEnter();
   });
   return input;
 }
@@ -17,13 +17,13 @@ function fieldsOf(id) {
   if (!fields.has(id)) {
     const holder = Object.assign(document.createElement("p"), { className: "controls" });
     const note = field(holder, "A note. Enter saves it", 2000, () => saveNote(id));
-    const name = field(holder, "Accept as, such as Oral", 100, async (text) => {
-      if (await decide(id, "accept", text)) name.value = "";
-    });
-    fields.set(id, { holder, note });
+    const name = field(holder, "Accept as, such as Oral", 100, () => decide(id, "accept"));
+    fields.set(id, { holder, note, name });
   }
   return fields.get(id);
 }
+
+const drafts = () => [...fields].filter(([, { note }]) => note.value.trim()).map(([id]) => id);
 
 function drawNotes(parent, id) {
   const list = add(parent, "ul", "", "history screen");

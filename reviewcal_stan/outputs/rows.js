@@ -57,7 +57,7 @@ function describePool(pool) {
 
 function explanation(paper) {
   const lines = [[paper.title, paper.track && "Track " + paper.track].filter(known).join(" · ")];
-  if (known(paper.draw)) lines.push(`It entered the lottery with odds of ${percent(paper.odds)}, and ${paper.draw} the draw.`);
+  if (paper.odds > 0) lines.push(`It entered the lottery with odds of ${percent(paper.odds)}, and ${paper.draw} the draw.`);
   if (known(paper.reason)) lines.push(data.reasons[paper.reason][1]);
   if (!paper.n_reviews) return [...lines, "No review, so no estimate."];
   lines.push(`Scores: ${paper.scores}. By raw mean it ranks ${paper.raw_rank}; calibrated, ${paper.rank}.`);

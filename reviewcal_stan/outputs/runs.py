@@ -2,20 +2,25 @@
 
 import contextlib
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
 from ..decisions import entries
+from ..decisions.awards import require_whole_awards
 from ..decisions.competition import Competition
-from ..decisions.conflicts import Conflicts
+from ..decisions.conflicts import Conflicts, require_none_scored
 from ..decisions.results import Results
 from ..decisions.round import Act, Entry, Round
 from ..decisions.sealing import against_the_draw
 from ..decisions.settings import OF_A_FIT, TABLES, Decided, Settings, of_fit
 from ..posterior import Posterior
+from ..readers.decisions import amounts_in
+from ..readers.stops import questions
+from ..readers.tables import open_document
 from ..reviews.table import Reviews
-from ..support import InputError, Notice, Setting, as_path, stop
+from ..support import InputError, Notice, Setting, as_path, joined, stop
 from ..support.fileset import locked
 from . import files, store
 from .changes import Changes
@@ -33,6 +38,7 @@ class Request:
     inputs: list[Path] = field(default_factory=list)  # which must stay; not the decisions
     entries: list[Entry] = field(default_factory=list)  # of `decided`, once they are read
     notices: list[Notice] = field(default_factory=list)
+    amounts: Mapping[str, dict[str, str]] = field(default_factory=dict)  # beside those decisions
 
     @classmethod
     def of(cls, decided: Decided = None, redraw: bool = False, **keywords: Any) -> Self:
@@ -46,11 +52,23 @@ class Request:
 
     def matched(self, reviews: Reviews) -> Self:
         """With its decisions read."""
+        if self.decided is None:
+            return self
+        amounts = {}
         if self.other_store:
             found = entries.from_log(Round(store.read(self.other_store)).entries, reviews)
-        else:
+        elif isinstance(self.decided, Mapping):
             found = entries.from_table(self.decided, reviews)
-        return replace(self, entries=found[0], notices=found[1])
+        else:
+            found = entries.from_table(document := open_document(self.decided), reviews)
+            amounts = amounts_in(document)
+        return replace(self, entries=found[0], notices=found[1], amounts=amounts)
+
+    def _require_clear_tables(self, competition: Competition) -> None:
+        """Only of those just given: what a folder has kept must go on opening."""
+        require_whole_awards(competition, self.amounts)
+        if self.given["details"] and (asked := questions(competition.details.notices)):
+            raise InputError(joined(["The details:", *asked]))
 
     def applied(
         self, round: Round, settings: Settings, reviews: Reviews
@@ -61,9 +79,9 @@ class Request:
         settings.require_consistent()
         round, noticed = entries.merged(round.under(settings, reviews.fingerprint), self.entries)
         afresh = round.plus(Act.DRAW, None) if round.draw else round
-        tracks = (
-            pool.track for pool in Competition.of(reviews, afresh if self.redraw else round).pools
-        )
+        competition = Competition.of(reviews, afresh if self.redraw else round)
+        self._require_clear_tables(competition)
+        tracks = (pool.track for pool in competition.pools)
         if (
             (cause := against_the_draw(round, settings, list(tracks)))
             and round.is_kept
@@ -144,7 +162,9 @@ def write(folder: Folder, fit: Posterior, request: Request, is_new: bool) -> Wri
             old = inherited(folder, kept, fit.reviews)
             settings = (old or Settings()).amended(request.given)
             _require_made_alike(fit, settings if is_new else Settings())
-            settings = settings.less(OF_A_FIT).amended(of_fit(fit))
+            settings = of_fit(fit).amended(settings.less(OF_A_FIT))
+            if is_new or request.given["conflicts"]:
+                require_none_scored(fit.reviews, settings)
             round, noticed = request.applied(kept, settings, fit.reviews)
             require_no_more_in(folder.path, round, request.other_store)
             results, before = Results(fit, round), None

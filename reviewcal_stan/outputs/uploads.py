@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from ..decisions.results import Results
-from ..readers.validate.statuses import is_gone
+from ..readers.shape.statuses import is_gone
 from ..reviews.decision import Decision, kind_in
 from ..reviews.table import Reviews
 from ..support import stop

@@ -1,20 +1,18 @@
 """A file or a DataFrame becomes `Reviews`.
 
-The steps are `tables` (open), `shape`, `roles`, `validate` and `hints`. A module in `systems` takes
-the place of `shape` for its export.
+The steps are `tables` (open), `shape`, `roles`, `validate` and `hints`, which `pipeline` calls.
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import pandas as pd
 
 from ..reviews.table import Reviews
 from ..support import as_path, warn, with_values
-from .mending import read_or_advise
-from .options import several
-from .sources import FORMATS
+from .options import FORMATS, as_pairs, several
+from .pipeline import read
 
 __all__ = ["FORMATS", "read_reviews"]
 
@@ -46,6 +44,8 @@ def read_reviews(
     encoding: str | None = None,
     reviewer_from: str | None = None,
     covariate: str | Sequence[str] | None = None,
+    status: str | Sequence[str] | Mapping[str, str] | None = None,
+    confirm: str | Sequence[str] | None = None,
 ) -> Reviews:
     """Read a review system's export, a plain table or a matrix. Print the result to check it.
 
@@ -84,7 +84,7 @@ def read_reviews(
     transpose
         The rows are assessors, and the columns papers.
     ignore
-        Columns to leave out; ``*`` stands for any text.
+        Columns to leave out, or a reviewer's sheet or file; ``*`` stands for any text.
     where
         ``"COLUMN=VALUE"``: read only those rows.
     missing
@@ -95,6 +95,10 @@ def read_reviews(
         "sheet" or "file": each holds one reviewer's scores, and bears their name.
     covariate
         Columns of numbers to keep with each review, for a Stan program of your own.
+    status
+        What a status of your own means, as in ``"Retracted=withdrawn"`` or ``"On hold=competing"``.
+    confirm
+        The doubts, by the words that their stops give, about which the file is as you gave it.
 
     Raises
     ------
@@ -108,7 +112,9 @@ def read_reviews(
     45
     """
     keywords = {name: value for name, value in locals().items() if name != "source"}
-    reviews = read_or_advise(several(source), keywords)
+    keywords["status"] = as_pairs(status) or None
+    keywords["confirm"] = several(confirm) or None
+    reviews = read(several(source), keywords)
     kept = with_values(keywords | {"groups": groups and as_path(groups)})
     reviews.source = replace(reviews.source, settings=kept)
     warn(*reviews.source.notices)

@@ -7,14 +7,16 @@ from typing import Any
 
 from ..reviews.decision import Decision, decision_named
 from ..support import InputError, quoted
-from .roles.columns import one_of
+from .shape.columns import one_of
+from .shape.statuses import is_gone
 from .tables import Document, Sheet, Table, as_text, key
 from .tables.headers import roles_in, vocabulary, words
 from .tables.ids import tidy_id
-from .validate.statuses import is_gone
+from .tables.money import is_amount
 
 _UNDECIDED = ("undecided", "unspecified", "nodecision", "submitted", "pending")
 _WORDS = {word: each for each in (Decision.ACCEPT, Decision.REJECT) for word in (each, each.done)}
+_ANSWERS = {"yes": Decision.ACCEPT, "no": Decision.REJECT}
 _DOUBTS = vocabulary("if unless maybe pending not or round stage phase review")
 _WAITING = re.compile(r"\b(wait(ing)? ?list(ed)?|reserve|stand ?by|backup|alternate)\b")
 
@@ -30,6 +32,15 @@ def _decision_in(said: str) -> Decision | None:
         is_denied = _WORDS.get(first) is Decision.REJECT or {"no", "from", "off"} & set(own)
         return None if is_denied else Decision.WAITLIST
     return _WORDS.get(first)
+
+
+def is_name_for(decision: Decision, name: str) -> bool:
+    """The review system will go by the name, so it must not say the opposite."""
+    own = words(name)
+    said = {(_WORDS | _ANSWERS).get(word) for word in own if word in _WORDS or own == [word]}
+    if "not" in own:
+        return Decision.ACCEPT not in said or decision is Decision.REJECT
+    return said <= {None, decision} and _decision_in(name) in (None, decision)
 
 
 def _name(decision: Decision, said: str, kind: str) -> str:
@@ -90,6 +101,21 @@ def read_decisions(
                 "one decision."
             )
     return decisions
+
+
+def amounts_in(document: Document) -> dict[str, dict[str, str]]:
+    """Column -> paper -> text, for the columns beside the decisions that may hold an award."""
+    table = _table(document)
+    papers = list(map(tidy_id, table.joined(one_of(table, "paper"))))
+    is_ours = table.find("qualitysd") is not None  # papers.csv, with the user's columns at its end
+    start = max(table.found("selected") or [0]) if is_ours else 0
+    return {
+        header: {
+            p: cell for p, cell in zip(papers, table.column(column), strict=True) if is_amount(cell)
+        }
+        for column, header in enumerate(table.header)
+        if column >= start and column not in one_of(table, "paper")
+    }
 
 
 def _table(document: Document) -> Table:

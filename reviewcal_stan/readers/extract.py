@@ -4,15 +4,30 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import Self, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from ..support import Kind, Notice, Words
+from ..support import InputError, Kind, Notice, Words
 from .tables import Table, TextArray
 
 Roles = dict[str, list[int]]  # role -> its columns
 Name = TypeVar("Name")
+
+
+class Matrix(NamedTuple):
+    """As it stood before it was melted."""
+
+    table: Table
+    paper: int
+    assessors: list[int]
+    people: list[str]  # also those with no score
+
+
+class Shaped(NamedTuple):
+    table: Table  # a long one
+    known: Roles  # those that its layout has settled
+    matrix: Matrix | None = None
 
 
 @dataclass(eq=False)
@@ -28,6 +43,10 @@ class Extract:
     place: Callable[[int], str]
     skipped: Counter[str]
     notices: list[Notice]
+    table: Table  # with `roles`: where the cells came from, or the first of several
+    roles: Roles
+    shaped: Shaped | None = None  # unless a system wrote it
+    withheld: Iterable[str] = ()  # papers that the export names, and does not give
     scale: tuple[float, float] | None = None  # where the file states it
     usual_scale: tuple[float, float] | None = None  # of the system, where the scores fit it
     grades: dict[str, tuple[str, ...]] = field(default_factory=dict)  # role -> worst to best
@@ -53,6 +72,8 @@ class Extract:
             table.place,
             table.skipped.copy(),
             list(table.notices),
+            table,
+            roles,
         )
 
     @property
@@ -68,6 +89,8 @@ def combined(parts: list[Extract]) -> Extract:
     """Sheets or files as one. The first says how to read them all."""
     if len(parts) == 1:
         return parts[0]
+    if len({(str(part.scale), str(part.grades)) for part in parts}) > 1:
+        raise InputError("The files state different scales, so they cannot be read as one.")
     blanks = [np.full(len(part.cells["paper"]), "", object) for part in parts]
     starts = np.cumsum([0, *map(len, blanks)])
 
@@ -96,6 +119,7 @@ def combined(parts: list[Extract]) -> Extract:
         skipped=sum((part.skipped for part in parts), Counter()),
         notices=list(chain(*(part.notices for part in parts))),
         forms=None,
+        withheld=list(chain(*(part.withheld for part in parts))),
         people=list(chain(*(part.people for part in parts))),
     )
 

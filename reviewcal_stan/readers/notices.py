@@ -1,14 +1,9 @@
 """What reading a file may have to say."""
 
-from ..support import CHECK, DETAIL, Kind
+from ..support import CHECK, DETAIL, STOP, Kind
 
 # The file and its layout.
-LEGACY_ENCODING = Kind(
-    "legacy encoding",
-    CHECK,
-    "The file is not UTF-8 throughout, and was read as Windows-1252.",
-    "If names look garbled, give its encoding, such as {--encoding:gbk}.",
-)
+LEGACY_ENCODING = Kind("legacy encoding", DETAIL, "The file was read as Windows-1252.")
 SHORT_ROWS = Kind(
     "short rows",
     DETAIL,
@@ -26,48 +21,62 @@ OTHER_TEXT = Kind("other text", DETAIL, "", private="Taken as other text, not pa
 ASSESSORS = Kind("assessors", DETAIL, "", private="Assessors: {names:40}.")
 PAPER_COLUMNS = Kind("paper columns", DETAIL, "The papers are the columns {columns:40}.")
 LATEST = Kind("latest", DETAIL, "The latest review goes by {basis}.")
-QUESTION_AS_PAPER = Kind(
-    "question as paper",
-    CHECK,
-    "{columns:12} may be a question to the assessor, and no paper.",
+ODD_PAPERS = Kind(
+    "odd papers",
+    STOP,
+    "{columns:12} is unlike the other columns, so it may describe the assessor, and be no paper.",
     "If so, add {--ignore:{columns}}.",
 )
 
 # Columns.
 ODD_ASSESSOR = Kind(
     "odd assessor",
-    CHECK,
+    STOP,
     "A column that is read as an assessor {doubt}.",
-    "If it is no person, name it with {--ignore}.",
-    "It is {column!q}. If that is no person, add {--ignore:{column}}.",
+    private="It is {column!q}. If that is no person, leave it out with {--ignore:{column}}, choose "
+    "one of its values with {--where}, or name the columns of a long table with {--reviewer} and "
+    "{--score}. If it is a person, add {--confirm-reviewers}.",
+)
+TWO_IN_A_HEADER = Kind(
+    "two in a header",
+    STOP,
+    "The headers form a grid of {counts}, so each seems to name a judge and a round or a "
+    "criterion.",
+    private="Then {example!q} is no person. Keep one round with {--ignore:PATTERN}, or split the "
+    "header into two rows, with the judge in the lower. If each column is another person, add "
+    "{--confirm-reviewers}.",
+)
+SUMMARY_REVIEWER = Kind(
+    "summary reviewer",
+    STOP,
+    "One reviewer's scores are exactly the {figure} of the others'.",
+    private="It is {name!q}. If that is a sheet or a file of results, add {--ignore:{name}}; if "
+    "rows, delete them. If it is a person, add {--confirm-reviewers}.",
 )
 ODD_NAMES = Kind(
     "odd names",
-    CHECK,
+    STOP,
     "{alike} of the {count} columns read as assessors are named alike.",
-    "If the others are no people, name them with {--ignore}; if they are, add "
+    private="If the others are no people, add {--ignore:{columns}}; if they are, "
     "{--confirm-reviewers}.",
-    "If the others are no people, add {--ignore:{columns}}; if they are, {--confirm-reviewers}.",
 )
 NAMES_BESIDE_SCORES = Kind(
     "names beside scores",
-    CHECK,
+    STOP,
     "Each column of scores is taken as one person, but the columns {column!q} seem to say who gave "
     "each score.",
     "If so, drop any {--format}, and add {--reviewer:{column}}.",
 )
 UNSIGNED_SCORES = Kind(
     "unsigned scores",
-    CHECK,
+    STOP,
     "Not read: {count:#column} of scores with no reviewer's column.",
-    "If one holds a further reviewer's, add a column with their name, and head the two like the "
-    "other pairs. If not, name it with {--ignore}.",
-    "If {columns:12} holds a further reviewer's, add a column with their name, and head the two "
-    "like the other pairs. If not, add {--ignore:{columns}}.",
+    private="If {columns:12} holds a further reviewer's, add a column with their name, and head "
+    "the two like the other pairs. If not, add {--ignore:{columns}}.",
 )
 ONE_CRITERION = Kind(
     "one criterion",
-    CHECK,
+    STOP,
     "The score is {score!q} alone.",
     "If {other!q} is a criterion too, add {--score:{columns}}.",
 )
@@ -93,18 +102,22 @@ UNUSED_WEIGHTS = Kind(
 # Ids.
 PLACEHOLDERS = Kind(
     "placeholders",
-    CHECK,
+    STOP,
     "Some {role} ids look like missing values, and each is taken as one {role}.",
-    "Fill them in.",
-    "Fill in {ids}.",
+    private="Fill in {ids}.",
 )
 LOOK_ALIKES = Kind(
     "look-alike ids",
+    STOP,
+    "{count:#pair} of {role} ids differ only in case, spaces, leading zeros or a final .0.",
+    private="If a pair is one {role}, spell it one way: {pairs}.",
+)
+PADDED_IDS = Kind(
+    "padded ids",
     CHECK,
-    "Kept apart: {count:#pair} of {role} ids that differ only in case, spaces, leading zeros or a "
-    "final .0.",
+    "Kept apart: {count:#pair} of {role} ids that differ only in leading zeros.",
     "If a pair is one {role}, spell it one way.",
-    "If a pair is one {role}, spell it one way: {pairs}.",
+    LOOK_ALIKES.private,
 )
 SELF_RATINGS = Kind(
     "self-ratings",
@@ -121,35 +134,43 @@ FRESH_REVIEWERS = Kind(
 )
 SOME_NUMBERED = Kind(
     "some numbered",
-    CHECK,
+    STOP,
     "{count} reviewers are only numbered, among others who have names. Each is taken as one "
     "person.",
-    "If they are someone else on each paper, give each review an id of its own; if not, add "
-    "{--confirm-reviewers}.",
-    "If {ids:12} are someone else on each paper, give each review an id of its own; if not, add "
+    private="If {ids:12} are someone else on each paper, give each review an id of its own; if "
+    "not, add {--confirm-reviewers}.",
+)
+SLOTS = Kind(
+    "slots",
+    STOP,
+    "The reviewers look like places on each paper's list of reviews, which have no bias to "
+    "correct.",
+    private="They are {labels:4}. Get an export that says who wrote each review, or name that "
+    "column with {--reviewer}. If each is one and the same person throughout, add "
     "{--confirm-reviewers}.",
 )
-NUMBERED_ALIKE = Kind(
-    "numbered alike",
-    CHECK,
-    "The reviewers are numbered alike on each paper, and each number is taken as one person.",
-    "If that is so, add {--confirm-reviewers}. If not, get a file that says who they were.",
+SIGNATURES = Kind(
+    "signatures",
+    STOP,
+    "The reviewers are OpenReview signatures, which change from paper to paper.",
+    private="One is {example!q}. Save notes.json and groups.json with the script in the project's "
+    "docs/inputs.md; or, if each is one person throughout, add {--confirm-reviewers}.",
 )
 PAPERS_RESTART = Kind(
     "papers restart",
-    CHECK,
+    STOP,
     "The same paper ids recur under several values of {column!q}, and each is taken as one paper.",
     "Only if they are other papers, add {--paper:{columns}}.",
 )
 REVIEWERS_RESTART = Kind(
     "reviewers restart",
-    CHECK,
+    STOP,
     "The same numbered reviewers recur under every {column!q}.",
     "If each has its own people, add {--reviewer:{columns}}; if not, {--confirm-reviewers}.",
 )
 ASSESSORS_RESTART = Kind(
     "assessors restart",
-    CHECK,
+    STOP,
     REVIEWERS_RESTART.says,
     "If each has its own people, add {--reviewer:{column}} {--format:matrix}; if not, "
     "{--confirm-reviewers}.",
@@ -158,27 +179,32 @@ ASSESSORS_RESTART = Kind(
 # Scores.
 STRAY_SCORES = Kind(
     "stray scores",
-    CHECK,
+    STOP,
     "Far from all other scores: {values}, given to {papers:10}.",
-    "Correct a slip or, if that stands for no score, add {--missing:{codes}}.",
-    "{places} Correct a slip or, if that stands for no score, add {--missing:{codes}}.",
+    private="{places} Correct a slip or, if that stands for no score, add {--missing:{codes}}. If "
+    "it is a score, state the scale with {--scale:LO:HI}.",
 )
 STRAY_CONFIDENCES = Kind(
     "stray confidences",
-    CHECK,
+    STOP,
     "Far from all other confidences: {values}, for {papers:10}.",
-    "Correct a slip, or empty the cell.",
-    "{places} Correct a slip, or empty the cell.",
+    private="{places} Correct a slip, or empty the cell.",
 )
 ZEROS = Kind(
     "zeros",
-    CHECK,
+    STOP,
     "{code} is taken as the lowest score in {count:#review}.",
     "If it stands for no score, add {--missing:{code}}; if not, {--scale:{scale}}.",
 )
+COPIED_SCORES = Kind(
+    "copied scores",
+    STOP,
+    "All of a paper's reviewers have the same score, so {columns:3} may be its total or its mean.",
+    "Name each reviewer's own score with {--score:COLUMN}.",
+)
 RANKS = Kind(
     "ranks",
-    CHECK,
+    STOP,
     "The scores look like places in each reviewer's order, yet the higher is taken as the better.",
     "If 1 is the best, add {--lower-is-better}.",
 )
@@ -190,16 +216,23 @@ PLACES = Kind(
 )
 OTHER_SCALE = Kind(
     "other scale",
-    CHECK,
+    STOP,
     "The scores of {count:#reviewer} seem to be on another scale than the rest.",
-    "Rescale them, or name those reviewers with {--without-reviewer}.",
-    "Rescale them, or fit with {--without-reviewer:{ids}}.",
+    private="They are {ids:12}. Rescale or delete their scores or, if all share one scale, state "
+    "it with {--scale:LO:HI}.",
+)
+DIFFERENT_SCALES = Kind(
+    "different scales",
+    STOP,
+    "The tracks seem to use different scales: {evidence}.",
+    "Fit each track from a file of its own, or from its own sheet with {--sheet}. If they do share "
+    "one scale, state it with {--scale:LO:HI}.",
 )
 UNKNOWN_LABELS = Kind(
     "unknown labels",
-    CHECK,
-    "{low:g} means {first!q} and {high:g} {last!q}; {better:g} is taken as the better.",
-    "If it is not, {verb} {--lower-is-better}.",
+    STOP,
+    "{low:g} means {first!q} and {high:g} {last!q}; {high:g} is taken as the better.",
+    "If it is not, add {--lower-is-better}.",
 )
 LABELS = Kind("labels", DETAIL, "{heading}: {pairs}.")
 SNSF_ORDER = Kind("SNSF order", DETAIL, "AB or BC occurs, so the SNSF's order is assumed.")
@@ -210,6 +243,24 @@ STILL_COMPETING = Kind(
     CHECK,
     "Still competing: {count:#paper} marked {statuses:5}.",
     "To take them out, give {--decided:FILE} a table that rejects or withdraws them.",
+)
+UNKNOWN_STATUS = Kind(
+    "unknown status",
+    STOP,
+    "We do not know whether {count:#paper} marked {statuses:5} should compete.",
+    "Say what each status means, with {--status:{out}} or {--status:{kept}}.",
+)
+WITHHELD = Kind(
+    "withheld",
+    STOP,
+    "The export withholds the papers {papers:12}, with which whoever made it has a conflict.",
+    "Have a chair without that conflict download them, and give both files.",
+)
+METAREVIEWS = Kind(
+    "metareviews",
+    DETAIL,
+    "This export does not mark metareviews, so any that have a score count.",
+    "The JSON for reviewqualitycollector.org marks them.",
 )
 UNMARKED = Kind(
     "unmarked",
@@ -268,7 +319,7 @@ UNREAD_FORM = Kind(
 )
 OVERWRITTEN_TOTAL = Kind(
     "overwritten total",
-    CHECK,
+    STOP,
     "The score is no weighted sum of the categories, so a category called Score may have "
     "overwritten the total.",
     "If so, rename it and export again.",

@@ -6,9 +6,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from ..support import InputError, Words, ends, stop
-from .tables import as_text, grade_key
+from ..support import STOP, InputError, Kind, Words, ends, stop
+from . import notices
+from .tables import Table, as_text, grade_key
 
+FORMATS = ("hotcrp", "openreview", "indico", "easychair", "cmt", "pretalx", "table", "matrix")
+CHOICES = {"format": FORMATS, "repeats": ("latest", "mean"), "reviewer_from": ("sheet", "file")}
+DOUBTS = {k.word for k in vars(notices).values() if isinstance(k, Kind) and k.level is STOP}
+MEANINGS = {"withdrawn": "withdrawn", "competing": "active"}  # as statuses that we know
 REQUIRED = ("paper", "reviewer", "score")
 ROLES = (*REQUIRED, "confidence", "title", "track")
 
@@ -19,6 +24,7 @@ class Unclear(InputError):
     def __init__(self, message: Words, **mend: object) -> None:
         super().__init__(message)
         self.mend = mend
+        self.so_far: tuple[Table, dict[str, list[int]]] | None = None  # the roles that are clear
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,8 @@ class Options:
     transpose: bool
     encoding: str | None
     reviewer_from: str | None
+    status: Mapping[str, str]
+    confirm: list[str]
     author: str = ""  # the reviewer of a whole sheet or file
 
     @classmethod
@@ -64,13 +72,42 @@ class Options:
             "ignore": list(map(as_text, several(given["ignore"]))),
             "lower_is_better": bool(given["lower_is_better"]),
             "format": given["format"] and given["format"].lower(),
+            "status": parse_statuses(given["status"]),
+            "confirm": several(given["confirm"]),
         }
-        return cls(**given | tidied)
+        given |= tidied
+        for name, allowed in CHOICES.items():
+            if given[name] not in (None, *allowed):
+                raise InputError(
+                    f'There is no {name} "{given[name]}". Choose from {", ".join(allowed)}.'
+                )
+        for word in (word for word in given["confirm"] if word not in DOUBTS):
+            raise stop(
+                "{--confirm:{word}} names no doubt. Give the word that the stop gave.", word=word
+            )
+        return cls(**given)
 
 
 def several(given: object) -> list[Any]:
     """The values of a keyword that may be repeated."""
     return [] if given is None else list(given) if isinstance(given, list | tuple) else [given]
+
+
+def as_pairs(given: object) -> list[str]:
+    if isinstance(given, Mapping):
+        return [f"{name}={value}" for name, value in given.items()]
+    return several(given)
+
+
+def parse_statuses(given: object) -> dict[str, str]:
+    """The user's statuses by their `grade_key`, each with the known one that it stands for."""
+    statuses = {}
+    for pair in map(str, as_pairs(given)):
+        status, _, meaning = map(grade_key, pair.rpartition("="))
+        if not status or meaning not in MEANINGS:
+            raise stop("{--status:{pair}} must be VALUE=withdrawn or VALUE=competing.", pair=pair)
+        statuses[status] = MEANINGS[meaning]
+    return statuses
 
 
 def parse_scale(scale: str | Sequence[float] | None) -> tuple[float, float] | None:

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from ..support import InputError, quoted
-from .roles.columns import one_of
+from .shape.columns import one_of
+from .shape.statuses import is_status
 from .tables import Table, each, key, open_document, trim
 from .tables.headers import roles_in, suggests, unnumbered
-from .tables.ids import read_ids, tidy_id, tidy_reviewer
-from .validate.statuses import is_status
+from .tables.ids import one_line, read_ids, tidy_reviewer
 
 SideTable: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 _PERSON = ("person", "email", "emailaddress", "member", "pcmember", "reviewer", "name")
@@ -40,9 +40,7 @@ def read_details(source: SideTable) -> dict[str, Any]:
     columns: dict[str, dict[str, str]] = {}
     for column, header in enumerate(table.header):
         own = columns.setdefault(header, {})
-        for row, text in enumerate(
-            " ".join(tidy_id(cell).split()) for cell in table.cells[:, column]
-        ):
+        for row, text in enumerate(map(one_line, table.cells[:, column])):
             if text and papers[row] and own.setdefault(papers[row], text) != text:
                 if column in roles.values() or is_status(header):
                     raise InputError(

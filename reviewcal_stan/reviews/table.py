@@ -12,10 +12,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..support import Edge, FloatArray, InputError, IntArray, Notice, count_of, from_cell, printable
+from ..support import (
+    BoolArray,
+    Edge,
+    FloatArray,
+    InputError,
+    IntArray,
+    Notice,
+    count_of,
+    from_cell,
+    printable,
+)
 from ..support.display import as_html
 from ..support.notices import details, labelled, sentences
 from .design import Design
+from .preview import Preview
 from .scale import Cells, Scale
 
 HISTORY = ["round", "paper", "reviewer", "score", "confidence"]
@@ -69,6 +80,7 @@ class Reviews:
         self._covariates = {n: table[n].to_numpy(float)[order] for n in self.source.covariates}
         self._papers = pd.DataFrame() if papers is None else papers
         self.scale = scale
+        self.preview: Preview | None = None  # of the file, while it is fresh from there
         self.history = pd.DataFrame(columns=HISTORY) if history is None else history
 
     @property
@@ -171,18 +183,21 @@ class Reviews:
                 f'There is no reviewer "{unknown[0]}" to leave out. '
                 "`reviewcal read FILE` shows the ids as they were read."
             )
-        table = self.to_frame()
-        kept = table[~table["reviewer"].isin(names)]
-        if kept.empty:
-            raise InputError("No review is left without those reviewers. Leave out fewer.")
         reason = f"by {count_of(len(names), 'reviewer')} left out on request"
-        skipped = {**self.source.skipped, reason: len(table) - len(kept)}
+        fewer = self.less(self.reviewer_ids[self._reviewer].isin(names), reason)
         earlier = self.source.settings.get("without_reviewer")
         left_out = sorted(names.union(earlier if isinstance(earlier, list) else ()))
         settings = self.source.settings | {"without_reviewer": left_out}
-        source = replace(self.source, skipped=skipped, settings=settings)
-        history = self.history[~self.history["reviewer"].isin(names)]
-        return Reviews(kept, self.scale, self.papers, source, history)
+        fewer.source = replace(fewer.source, settings=settings)
+        fewer.history = self.history[~self.history["reviewer"].isin(names)]
+        return fewer
+
+    def less(self, rows: BoolArray, reason: str) -> Reviews:
+        """Without these rows of `to_frame`, which are counted as skipped for this reason."""
+        if rows.all():
+            raise InputError(f"No review is left without those {reason}. Leave out fewer.")
+        source = replace(self.source, skipped={**self.source.skipped, reason: int(rows.sum())})
+        return Reviews(self.to_frame()[~rows], self.scale, self.papers, source, self.history)
 
     @property
     def counts(self) -> str:
@@ -229,7 +244,8 @@ class Reviews:
         """All that there is to say of the reading."""
         noticed = self.source.notices
         more = sentences(details(noticed), edge, private)
-        return [*map(printable, self.describe()), *labelled(noticed, edge, private), *more]
+        grid = self.preview.lines() if private and self.preview else []
+        return [*map(printable, self.describe()), *labelled(noticed, edge, private), *more, *grid]
 
     def __repr__(self) -> str:
         return "\n".join(self.account(Edge.PYTHON, private=True))
@@ -241,10 +257,11 @@ class Reviews:
     def _repr_html_(self) -> str:
         noticed = self.source.notices
         calls = {"rc.fit(reviews)": "calibrates them.", "reviews.to_frame()": "shows each review."}
-        if any(notice.kind.private for notice in noticed):
-            calls["print(reviews)"] = "adds the notes that may name reviewers or their columns."
+        calls["print(reviews)"] = "adds the cells and the notes that may name reviewers."
         lines = [*self.describe(), *sentences(details(noticed), Edge.PYTHON)]
-        return as_html("Reviews", noticed, lines, calls)
+        return as_html(
+            "Reviews", noticed, lines, calls, self.preview.html() if self.preview else ""
+        )
 
 
 def _number(ids: pd.Series) -> tuple[np.ndarray, pd.Index]:

@@ -32,7 +32,7 @@ ax : Axes, optional
 accept : int, str or mapping, optional
     The places: a count, a share such as "25%", or one for each track ("A=30,B=31" or a mapping).
 decided : mapping, path or DataFrame, optional
-    Papers that are "accept", "reject" or "withdrawn"; or another copy's meeting-log.csv.
+    Papers that are "accept", "reject", "waitlist" or "withdrawn"; or a meeting-log.csv.
 discuss : str or pair, optional
     The range of `p_accept` that is left to the meeting; 0.1 to 0.9 by default.
 lottery : bool
@@ -47,7 +47,9 @@ budget : float, str or mapping, optional
 cost : str, optional
     The column, of the reviews or of `details`, with what each paper costs.
 details : path or DataFrame, optional
-    A table of `paper` with any of title, track, cost and status."""
+    A table of `paper` with any of title, track, cost and status.
+status : str, list or mapping, optional
+    What a status of your own there means: "Retracted=withdrawn", or "On hold=competing"."""
 
 
 def _entries(section: str) -> dict[str, str]:

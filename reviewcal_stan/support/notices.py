@@ -1,4 +1,4 @@
-"""What a run has to say beside its numbers. A notice that stops the run is an `InputError`."""
+"""What a run has to say beside its numbers. One that stops the run becomes an `InputError`."""
 
 import sys
 import warnings
@@ -12,6 +12,7 @@ from .wording import Edge, Setting, Text, joined, text
 
 
 class Level(StrEnum):
+    STOP = "stop"  # the result may be wrong, and only the user knows
     CHECK = "check"  # the user should look at something
     DETAIL = "detail"
 
@@ -27,6 +28,11 @@ class Kind:
     private: LiteralString = field(default="", compare=False)  # in its place, where one may be
     is_general: bool = field(default=False, compare=False)  # tells of no paper and no place
 
+    @property
+    def word(self) -> str:
+        """By which `--confirm` names it."""
+        return self.name.replace(" ", "-")
+
     def __call__(self, **facts: Any) -> "Notice":
         return Notice(self, facts)
 
@@ -41,7 +47,7 @@ class Notice:
 
     @property
     def is_check(self) -> bool:
-        return self.kind.level is Level.CHECK
+        return self.kind.level is not Level.DETAIL
 
     def advice(self, private: bool = False) -> Text:
         return text((private and self.kind.private) or self.kind.advice, **self.facts)
@@ -68,7 +74,7 @@ class Notice:
         )
 
 
-CHECK, DETAIL = Level
+STOP, CHECK, DETAIL = Level
 NOT_CONVERGED = Kind(
     "not converged",
     CHECK,

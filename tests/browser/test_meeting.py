@@ -4,6 +4,7 @@ import contextlib
 import shutil
 import subprocess
 import sys
+import time
 
 import pandas as pd
 import pytest
@@ -15,6 +16,7 @@ from selenium.webdriver.support.ui import Select, WebDriverWait
 
 import reviewcal_stan as rc
 from reviewcal_stan.meeting.recording import Meeting
+from reviewcal_stan.meeting.room import SECONDS_TO_LEAVE
 from reviewcal_stan.outputs.rounds import Folder
 
 RULE, STATUSES = "A=12,B=17", ["rejected", "waitlisted", "accepted"]
@@ -183,12 +185,15 @@ def test_from_the_first_decision_to_a_final_list_with_the_projector_open(chair, 
             chair.find(".paper-row").send_keys("a")  # one key, which also goes on
             chair.sees(discussed[0], "accepted")
             there(lambda: chair.wait(lambda: chair.texts("#leaving li") == ["Member A"]))
+            time.sleep(SECONDS_TO_LEAVE)
             chair.press(Keys.PAGE_DOWN)
             there(lambda: chair.wait(lambda: "plain average" in chair.find("main").text))
             for paper, key, status in zip(discussed[1:], "rla", STATUSES, strict=False):
                 chair.press(key)
                 chair.sees(paper, status)
             there(lambda: chair.wait(lambda: discussed[4] in chair.find("h1").text))
+            there(lambda: chair.press(Keys.RIGHT))
+            chair.wait(lambda: chair.texts(".paper-row[tabindex='0'] .paper") == [discussed[5]])
             assert chair.texts("td.paper") == discussed
             assert assert_true_of(chair, tmp_path) == verdict
 
@@ -199,6 +204,9 @@ def test_from_the_first_decision_to_a_final_list_with_the_projector_open(chair, 
             assert set(chair.texts("td.paper")) == listed_in(tmp_path)
             assert "papers.csv" in chair.find("#end").text and chair.totals()["Waitlisted"] == "4"
             assert chair.texts("#agenda tbody tr")[0] != chair.texts("tr.cut")[0]
+            chair.press("u")
+            chair.wait(lambda: "Take back" in chair.find("#dialog").text)
+            chair.press(Keys.ESCAPE)
             chair.find("#undo").click()
             chair.wait(lambda: chair.totals()["Undecided"] == str(len(discussed) - 4))
 
@@ -281,7 +289,11 @@ def test_the_view_keeps_its_place_and_follows_other_commands(chair, fit, tmp_pat
         chair.sees(ranked[70], "accepted")
         assert abs(chair.js(top, chair.find(".decided [value=accept]")) - before) <= 1
         assert f"Off the list: {ranked[2]}" in chair.find("#told").text
-        rc.record(tmp_path, dict.fromkeys(ranked[:2], "accept"), as_="Oral")
+        chair.button(ranked[0], "accept")
+        chair.find(".paper-row .paper").click()
+        chair.find(".why input + input").send_keys("Oral")
+        chair.button(ranked[0], "accept").click()
+        rc.record(tmp_path, {ranked[1]: "accept"})
         chair.wait(lambda: chair.totals()["Places left"] == "0")
         assert chair.column("decided_as")[ranked[0]] == "Oral"
 
@@ -294,6 +306,7 @@ def test_every_way_to_a_paper_on_the_projector_passes_the_first_step(chair, fit,
     def at_the_door():
         chair.wait(lambda: chair.texts("#leaving li") == ["Member A"])
         assert "average" not in chair.driver.page_source
+        time.sleep(SECONDS_TO_LEAVE)
         chair.press(Keys.SPACE)
         chair.wait(lambda: "plain average" in chair.find("main").text)
 

@@ -74,7 +74,7 @@ def test_hotcrps_other_downloads_are_not_conflicts(fit, tmp_path, text):
         fit.export(tmp_path, conflicts=table(text), for_="all")
 
 
-@pytest.mark.parametrize("status", ["Retracted", "Ineligible", "Rejected"])
+@pytest.mark.parametrize("status", ["Not funded", "Rejected"])
 def test_a_status_that_leaves_a_paper_competing_is_named(fit, status):
     details = pd.DataFrame({"paper": IDS, "status": [status, "Submitted", "", "", "Accepted"]})
     hint = f'Still competing: 1 paper marked "{status}"'

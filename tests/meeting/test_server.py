@@ -3,12 +3,14 @@
 import re
 import shutil
 import socket
+import time
 
 import pandas as pd
 import pytest
 from helpers import papers_in, quiet_fit, run
 
 import reviewcal_stan as rc
+from reviewcal_stan.meeting import room
 from reviewcal_stan.meeting.recording import Meeting
 from reviewcal_stan.meeting.server import application, listen
 
@@ -69,7 +71,7 @@ def test_no_token_a_wrong_token_and_another_host_name_are_refused(
 def test_it_serves_no_file_and_names_no_reviewer(ask, fit, tmp_path):
     for path in tmp_path.iterdir():
         assert ask(f"/{path.name}").status_code == ask(f"/static/{path.name}").status_code == 404
-    pages = ask("/").text + slide(ask, paper="P017", move="on")
+    pages = ask("/").text + slide(ask, paper="P001") + slide(ask, move="on")
     assert not [name for name in fit.reviews.reviewer_ids if re.search(rf"\b{name}\b", pages)]
 
 
@@ -108,7 +110,7 @@ def test_no_refusal_on_the_page_names_a_flag(ask, tmp_path, capsys):
 def test_an_action_counts_only_if_what_the_page_showed_still_holds(ask, tmp_path):
     asked = {"step": "rest", "waitlist": 3}
     plan = ask("/settle", **asked).json
-    assert [line.split(":")[0] for line in plan["lines"][:3]] == [
+    assert [line.split(":")[0] for line in plan["lines"][1:4]] == [
         "This will accept 30 papers",
         "This will reject 87 papers",
         "This will waitlist 3 papers",
@@ -128,23 +130,32 @@ def test_the_projectors_first_step_says_who_leaves_and_holds_no_score(ask, fit):
     first = slide(ask, paper="P017")
     assert "Member A" in first and "&lt;b&gt;Member B" in first
     assert not re.search(r"\d", text_of(first).replace("P017", "").replace(title, ""))
+    assert slide(ask, move="on") == first  # a double press
+    time.sleep(room.SECONDS_TO_LEAVE)
     second = slide(ask, move="on")
     assert f"calibrated score is {fit.explain('P017')['quality']:.2f}" in second
     assert set(re.findall(r"P\d{3}", first + second)) == {"P017"}
 
 
-def test_a_click_that_was_meant_for_another_paper_opens_nothing(ask):
+def test_no_press_opens_a_paper_whose_first_step_the_room_has_not_seen(ask):
     slide(ask, paper="P001")
-    seen = ask("/slide").json["version"]
-    slide(ask, paper="P017")
-    assert "Member A" in slide(ask, move="on", seen=seen)
+    ask("/room", "POST", data={"paper": "P002"})
+    assert "Nobody has declared" in slide(ask, move="on")
+
+
+def test_a_paper_that_is_proposed_from_the_waitlist_can_be_accepted_on_the_projector(ask, tmp_path):
+    papers = rc.settle(tmp_path, "rest", waitlist=1)["paper"]
+    rc.record(tmp_path, {papers[0]: "withdraw"})
+    slides = [slide(ask, paper=""), slide(ask, move="on"), slide(ask, move="on")]
+    assert "1 paper is still" in slides[0] and papers[30] in slides[2]
+    assert 'value="accept"' in slides[2]
 
 
 def test_the_agenda_holds_still_and_its_end_leads_back_to_what_is_undecided(ask, tmp_path):
-    agenda = ["P009", "P017", "P003"]
+    agenda = ["P009", "P018", "P003"]
     slides = [slide(ask, agenda=agenda, view="Mine")]
     rc.record(tmp_path, {"P009": "reject"})
     slides += [slide(ask, move="on") for _ in range(7)]
     shown = [(re.findall(r"P\d{3}", each)[:1], "calibrated" in each) for each in slides]
     assert shown[:6] == [([paper], is_open) for paper in agenda for is_open in (False, True)]
-    assert "119 papers are still undecided" in slides[6] and shown[7] == (["P017"], False)
+    assert "119 papers are still" in slides[6] and shown[7] == (["P018"], False)

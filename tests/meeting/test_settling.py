@@ -122,6 +122,24 @@ def test_freed_money_says_who_was_passed_over(fit, tmp_path, lottery):
     assert f"from the waitlist: {order[31]}." in said and f"for cost: {order[30]}." in said
     assert "passed over" in said_by("explain", tmp_path, order[30])
     assert "final" in said_by("record", tmp_path, "accept", order[31])
+    assert "came on from the waitlist" in said_by("explain", tmp_path, order[31])
+
+
+def test_a_letter_keeps_the_rules_reason_for_a_rejection(fit, tmp_path):
+    best = fit.papers()["paper"][0]
+    cost = pd.Series(10, fit.reviews.papers.index, name="cost")
+    fit.export(
+        tmp_path, budget=300, cost="cost", details=cost.mask(cost.index == best, 301).reset_index()
+    )
+    rc.settle(tmp_path, "rest")
+    assert "more than the money that was left" in said_by("explain", tmp_path, best)
+
+
+def test_accepting_a_paper_again_takes_back_the_place_that_it_freed(out):
+    ranked = papers_in(out).index
+    for rank, decision in ((0, "accept"), (60, "waitlist"), (0, "reject"), (0, "accept")):
+        rc.record(out, {ranked[rank]: decision})
+    assert listed_in(out) == set(ranked[:30])
 
 
 def test_each_pool_has_its_own_waitlist_and_more_places_reach_it(fit, tmp_path):

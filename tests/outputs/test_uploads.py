@@ -46,4 +46,13 @@ def test_hotcrp_gets_no_name_of_ours_and_keeps_a_finer_decision(tmp_path):
     said_by("record", tmp_path, "accept", papers[5], "--as", "Accept")
     rows = list(csv.DictReader(io.StringIO((tmp_path / "hotcrp-decisions.csv").read_text("utf-8"))))
     assert [row["decision"] for row in rows] == ["yes", "no", *words[2:4], "Accept"]
+    for decision, name in (
+        ("reject", "Accept (Oral)"),
+        ("accept", "Desk rejected"),
+        ("reject", "yes"),
+    ):
+        assert "another decision" in refusal_of(
+            tmp_path, "record", tmp_path, decision, 1, "--as", name
+        )
+    said_by("record", tmp_path, "reject", papers[6], "--as", "Not accepted")
     assert "would run" in refusal_of(tmp_path, "record", tmp_path, "accept", papers[5], "--as==A1")

@@ -1,6 +1,7 @@
 """The traps of each review system's export."""
 
 import json
+import re
 
 import pytest
 from readers.dialects import delimited, xlsx
@@ -240,3 +241,24 @@ def test_openreview_as_the_documented_script_saves_it(samples, write, assert_exp
     write([{"id": "Venue/Submission1", "members": None}, *groups], "groups.json")
     notes = write(load(samples / "openreview-v2/notes.json")["notes"], "notes.json")
     assert_expected(read_reviews(notes), "openreview-v2")
+
+
+def test_hotcrp_papers_that_a_conflicted_chair_cannot_see_stop_the_run(samples, write, refusal):
+    export = json.loads((samples / "hotcrp-rqc/demo-rqc.json").read_bytes())
+    theirs, *others = export["papers"]
+    hidden = write(export | {"papers": [{"pid": theirs["pid"], "error": "No permission"}, *others]})
+    assert f'withholds the papers "{theirs["pid"]}"' in refusal(hidden)
+    assert str(theirs["pid"]) not in read_reviews(hidden, confirm="withheld").papers.index
+    assert read_reviews([hidden, write(export | {"papers": [theirs]}, "rest")]).n_reviews == 36
+
+
+@pytest.mark.parametrize(
+    ("name", "unmarked"),
+    [
+        ("hotcrp-scores/demo-scores.csv", ["withdrawn", "metareviews"]),  # it has a decision column
+        ("hotcrp-api/reviews.json", ["withdrawn"]),
+        ("hotcrp-rqc/demo-rqc.json", []),
+    ],
+)
+def test_hotcrp_says_what_an_export_does_not_mark(samples, name, unmarked):
+    assert re.findall(r"does not mark (\w+)", repr(read_reviews(samples / name))) == unmarked

@@ -9,7 +9,11 @@ from reviewcal_stan.support import Edge
 
 
 def said(table, **keywords):
-    return repr(rc.read_reviews(table, **keywords))
+    """A stop counts as a check, so that a table with no "Check" has been read without a word."""
+    try:
+        return repr(rc.read_reviews(table, **keywords))
+    except rc.InputError as error:
+        return f"Check, and stop: {error}"
 
 
 @pytest.fixture
@@ -29,19 +33,20 @@ def long(votes):
 def test_a_column_that_ranks_the_others(votes, method, ascending):
     votes["Sija"] = votes.iloc[:, 1:].sum(axis=1).rank(method=method, ascending=ascending)
     assert 'ranks or numbers the rows. It is "Sija"' in said(votes)
-    assert "Sija" not in " ".join(
-        rc.read_reviews(votes).account(Edge.TERMINAL)
-    )  # it may be a person
+    confirmed = rc.read_reviews(votes, confirm=["odd-assessor", "stray-scores"])
+    assert "Sija" not in " ".join(confirmed.account(Edge.TERMINAL))  # it may be a person
     assert "Check" not in said(votes, ignore="Sija")
 
 
-@pytest.mark.parametrize("values", [(0, 1), (1, 2), (7, 8)])
+@pytest.mark.parametrize("values", [(0, 1), (1, 2)])
 def test_a_column_of_two_values(votes, values):
     assert 'the others have many. It is "Uusi"' in said(votes.assign(Uusi=values * 6))
 
 
 def test_ids_that_restart_and_the_flags_that_part_them(long):
-    both = pd.concat([long.assign(Sarja=1), long.assign(Sarja=2, reviewer=long["reviewer"] + "x")])
+    others = long.assign(Sarja=2, reviewer=long["reviewer"] + "x")
+    assert "Check" not in said(pd.concat([long.assign(Sarja=1), others]))  # who agree on each paper
+    both = pd.concat([long.assign(Sarja=1), others.assign(paper=(long["paper"] + 5) % 12)])
     assert 'paper=["Sarja", "paper"]' in said(both)
     assert rc.read_reviews(both, paper=["Sarja", "paper"]).n_papers == 24
     assert "Check" not in said(both, paper=["Sarja", "paper"])
@@ -54,14 +59,16 @@ def test_a_column_that_describes_the_reviewers_of_named_papers_is_no_restart(lon
 
 def test_reviewers_who_are_only_numbered_alike_on_each_paper(long):
     numbered = long.replace({"Aa": "T1", "Bb": "T2", "Cc": "T3", "Dd": "T4"})
-    assert "numbered alike" in said(numbered)
+    assert "Check" not in said(numbered)  # as a jury that scores everything
+    numbered = numbered[:42]
+    assert "places on each paper's list" in said(numbered)
     assert "Check" not in said(numbered, confirm_reviewers=True)
 
 
 def test_a_forms_question_about_the_assessor_is_named_and_score_chooses_the_papers():
     form = pd.DataFrame({"Aika": "1.2.2026 9:00", "Kuka": ["Aa", "Bb"], "X: arvio": [3, 4]})
     form = form.assign(**{"Y: arvio": [5, 2], "Sarja": ["B", "C"], "Onko jano?": [1, 2]})
-    assert '"Onko jano?" may be a question' in said(form, transpose=True)
+    assert '"Onko jano?" is unlike the other columns' in said(form, transpose=True)
     chosen = rc.read_reviews(form, transpose=True, score="arvio")
     assert list(chosen.paper_ids) == ["X: arvio", "Y: arvio"] and "Check" not in repr(chosen)
 
@@ -107,7 +114,9 @@ def test_weights_that_go_with_the_criteria_or_stand_in_their_headers(long):
 
 def test_honest_tables_get_no_warning(votes, long):
     yes_or_no = long.assign(score=(long["score"] > 5).astype(int))
-    for table in (votes, long, yes_or_no, rc.example().to_frame()):
+    three_grades = long.assign(score=long["score"] // 4)
+    narrow = votes.assign(Ee=(7, 8) * 6)
+    for table in (votes, long, yes_or_no, three_grades, narrow, rc.example().to_frame()):
         assert "Check" not in said(table)
 
 

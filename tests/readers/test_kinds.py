@@ -17,6 +17,13 @@ KINDS = Path(__file__).with_name("kinds")
 ASIDE = ("expected.csv", "flags", "must", "groups.json", "english-twin.csv")
 # Whether the run stops, and what it says, where `must` asks for words.
 SAID = {
+    "criterion-rows-papers-in-columns": (True, "--transpose"),
+    "detail-as-paper": (True, "--ignore 'Years teaching'"),
+    "numbered-reviewers-false-alarm": (False, "^(?!.*--reviewer)"),
+    "repeat-not-offered": (True, "--repeats mean"),
+    "results-sheet-as-reviewer": (True, "mean of the others.*--ignore Master"),
+    "reviewer-ids-restart-transposed": (True, "^(?!.*--paper .the col).*judge --reviewer group"),
+    "round-and-judge-in-header": (True, "2 by 3.*a judge and a round"),
     "criterion-weights": (True, '--criterion.*unequal weights in "Weight" are not used'),
     "german-labels": (True, "1 means gut.*--lower-is-better"),
     "headerless-yes-no": (True, "seems to have no header"),
@@ -28,13 +35,13 @@ SAID = {
     "indico-papers-json": (True, "Indico's export of paper peer reviewing"),
     "labels-restart-per-panel": (True, "--reviewer panel --reviewer assessor"),
     "look-alike-ids": (False, '"007" and "7"'),
-    "missing-code-large": (False, r"0 is taken as the lowest score in \d+ reviews.*--missing 0"),
-    "negated-label": (False, "higher is better"),
-    "one-reviewer-on-100": (False, "1 reviewer seem to be on another scale"),
+    "missing-code-large": (True, r"0 is taken as the lowest score in \d+ reviews.*--missing 0"),
+    "negated-label": (True, "5 is taken as the better.*--confirm"),
+    "one-reviewer-on-100": (True, "1 reviewer seem to be on another scale"),
     "pairwise-choices": (True, "pairwise choices(?!.*--score)"),
     "per-paper-pseudonyms": (False, "made afresh for each paper"),
-    "placeholder-reviewers": (False, 'Check: 2 reviewers are only.*"Evaluator 1", "Evaluator 2"'),
-    "pretalx-clash-unticked": (False, "may have overwritten the total"),
+    "placeholder-reviewers": (True, '2 reviewers are only.*"Evaluator 1", "Evaluator 2"'),
+    "pretalx-clash-unticked": (True, "may have overwritten the total"),
     "pretalx-german-clash": (True, "writes it over the total"),
     "pretalx-skipped-category": (False, "1 review left a category empty"),
     "pretalx-withdrawn": (False, "does not mark withdrawn or cancelled.*--details"),
@@ -45,9 +52,16 @@ SAID = {
     "stray-cell": (True, "reaches to AU1048576"),
     "total-omits-criterion": (False, '"Total" is not the sum.*leaves out "Demo".*--score'),
     "two-typos": (
-        False,
+        True,
         r"row \d+: score 77.*row \d+: score 88|row \d+: score 88.*row \d+: score 77",
     ),
+}
+# What its owner would give first, on our advice.
+FOLLOWED = {
+    "detail-as-paper": ["--transpose"],
+    "results-sheet-as-reviewer": ["--reviewer-from=sheet"],
+    "reviewer-ids-restart-transposed": ["--transpose", "--reviewer=judge"],
+    "round-and-judge-in-header": ["--format=matrix"],
 }
 # The only ones in which nothing is left to guess.
 COMMANDS = (
@@ -99,7 +113,7 @@ def test_without_them_one_is_named_and_any_command_reads_right(kind):
 
 @pytest.mark.parametrize("kind", having("must"))
 def test_what_must_be_said(kind):
-    done, (stops, words) = run("read", input_of(kind)), SAID[kind]
+    done, (stops, words) = run("read", input_of(kind), *FOLLOWED.get(kind, ())), SAID[kind]
     assert done.exit_code == 2 * stops and re.search(words, done.stderr, re.S), done.stderr
     assert bool(command_in(done.stderr)) == (kind in COMMANDS.split())
 
@@ -143,7 +157,8 @@ def test_a_lone_slip_is_named_with_its_row(column, slip):
     table = rc.example().to_frame()
     assert "Check" not in repr(rc.read_reviews(table))
     table.loc[40, column] = slip
-    assert f"row 41: {column} {slip}." in repr(rc.read_reviews(table))
+    with pytest.raises(rc.InputError, match=f"row 41: {column} {slip}."):
+        rc.read_reviews(table)
 
 
 def test_the_latest_review_goes_by_time_and_not_by_row(read, refusal):
@@ -242,6 +257,15 @@ def test_random_tables_read_back_the_same_however_they_are_laid_out_and_saved(
         assert set(map(tuple, found.to_numpy())) == set(map(tuple, table.to_numpy()))
 
 
-def test_a_mix_of_encodings_gets_a_warning_and_utf_8_none(read):
-    assert "not UTF-8 throughout" in repr(read(b"paper,reviewer,score\n1,\xc3\xa9,4\n2,\xe9,5\n"))
-    assert "Check" not in repr(read("paper,reviewer,score\n1,é,4\n2,é,5\n"))
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("李明华", "gbk"), ("Иван", "cp1251"), ("Michał", "cp1250")]
+)
+def test_an_encoding_that_cannot_be_trusted_stops(read, refusal, name, encoding):
+    content = f"paper,reviewer,score\n1,{name}a,4\n2,Bo,5\n".encode(encoding)
+    assert "--encoding" in refusal(content)
+    assert name[:3] in "".join(read(content, encoding=encoding).reviewer_ids)
+
+
+def test_a_mix_of_encodings_stops_and_utf_8_is_never_taken_for_another(read, refusal):
+    assert "--encoding" in refusal(b"paper,reviewer,score\n1,\xc3\xa9,4\n2,\xe9,5\n")
+    assert list(read("paper,reviewer,score\n1,−1,4\n2,€5,5\n").reviewer_ids) == ["€5", "−1"]

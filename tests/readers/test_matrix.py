@@ -5,7 +5,7 @@ import re
 import pytest
 from readers.dialects import xlsx
 
-VOTES = [(1, 4, 2), (5, 3, 3), (2, 2, 5), (4, 1, 1), (3, 5, 4)]
+VOTES = [(1, 4, 2), (5, 3, 3), (2, 2, 5), (4, 1, 1), (3, 5, 3)]
 
 
 def matrix(extra_header="", extra=lambda votes: "", header="proposal,Ann,Bo,Cy"):
@@ -48,7 +48,7 @@ def test_max_may_be_a_person(read):
 )
 def test_a_doubtful_column_needs_confirming(header, function, doubt, read, refusal):
     assert doubt in refusal(matrix(header, function))
-    assert read(matrix(header, function), confirm_reviewers=True).n_reviewers == 4
+    assert read(matrix(header, function), confirm_reviewers=True, scale="0:5000").n_reviewers == 4
 
 
 @pytest.mark.parametrize(

@@ -93,7 +93,7 @@ def test_a_last_proposal_may_match_by_chance(read):
         ("status", ("Withdrawn by reviewer", "", "", ""), "12", 3),
         ("status", ("Withdrawn by author", "", "Active", ""), "2", 2),
         ("status", ("Declined", "Declined", "Awarded", "Awarded"), "12", 4),
-        ("status", ("Not withdrawn", "", "Withdrawal requested", ""), "12", 4),
+        ("status", ("Not withdrawn", "", "Reinstated", ""), "12", 4),
         ("Submission Status", ("Withdrawn", "Withdrawn", "Active", "Active"), "2", 2),
         ("review status", ("declined", "not started", "deleted", "submitted"), "12", 1),
     ],
@@ -110,7 +110,10 @@ def test_unclear_statuses_stop_the_run(refusal):
 
 
 def test_a_matrix_loses_its_withdrawn_proposals(read):
-    assert read(with_column("Submission status", ["Withdrawn by author", *"aaaaa"])).n_reviews == 15
+    assert (
+        read(with_column("Submission status", ["Withdrawn by author", *["Active"] * 5])).n_reviews
+        == 15
+    )
 
 
 def headed(scale):
@@ -176,7 +179,7 @@ def test_details_are_not_assessors(name, read):
     [("Round", "121122"), ("Mittelwert", "424243"), ("Ero", "221122")],
 )
 def test_doubtful_columns_need_confirming(name, cells, read, refusal):
-    assert f'column "{name}"' in refusal(with_column(name, cells))
+    assert f'It is "{name}"' in refusal(with_column(name, cells))
     assert read(with_column(name, cells), confirm_reviewers=True).n_reviewers == 4
 
 

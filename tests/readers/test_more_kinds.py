@@ -183,7 +183,9 @@ def test_the_last_acronym_may_look_like_a_total(saved):
     ],
 )
 def test_a_doubt_names_its_flag(saved, lines, options, flag):
-    assert flag in " ".join(read_reviews(saved(*lines), **options).account(Edge.TERMINAL))
+    with pytest.raises(InputError) as stop:
+        read_reviews(saved(*lines), **options)
+    assert flag in stop.value.text.worded(Edge.TERMINAL)
 
 
 @pytest.mark.parametrize("header", ["Rater,Item A,Item B,Preferred", "judge,chosen,notChosen,n"])

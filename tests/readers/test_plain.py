@@ -1,5 +1,7 @@
 """Plain tables: headers, scores, ids, and the doubts that stop a run."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -125,11 +127,12 @@ def test_confidence(read):
     assert not read(file, no_confidence=True).has_confidence
 
 
-def test_ids_stay_text_and_only_addresses_merge(read):
-    reviews = read(HEADER + "007,Ann@X.org,1\n7, ann@x.org ,2\nNA,Bo Li,3\n7,bo li,4\n")
+def test_ids_stay_text_and_only_addresses_merge(read, refusal):
+    text = HEADER + "007,Ann@X.org,1\n7, ann@x.org ,2\nNA,Bo Li,3\n7,bo li,4\n"
+    assert re.search(r'Fill in "NA".*\n.*"Bo Li" and "bo li"', refusal(text))  # both at once
+    reviews = read(text, confirm=["placeholders", "look-alike-ids"])
     assert list(reviews.paper_ids) == ["007", "7", "NA"]
     assert list(reviews.reviewer_ids) == ["Bo Li", "ann@x.org", "bo li"]
-    assert '"Bo Li" and "bo li"' in repr(reviews)
     assert "1 pair of reviewer ids" in "".join(reviews.account(Edge.TERMINAL))
     assert "bo li" not in "".join(reviews.account(Edge.TERMINAL)).casefold()
 
@@ -144,8 +147,8 @@ def test_an_exact_repeat_counts_once(read):
     assert (scores(reviews), reviews.source.skipped) == ([4], {"exact repeat of a review": 1})
 
 
-def test_a_stray_score_is_pointed_out(read):
-    assert "Far from all other scores: 55" in repr(read(with_scores(1, 2, 4, 5, 55)))
+def test_a_stray_score_is_pointed_out(refusal):
+    assert "Far from all other scores: 55" in refusal(with_scores(1, 2, 4, 5, 55))
 
 
 @pytest.mark.parametrize(
@@ -191,7 +194,11 @@ def test_a_column_can_be_ignored(read):
 
 
 def numbered(label, papers):
-    rows = (f"{p},{label.format(n)},{n}\n" for p in range(papers) for n in (1, 2, 3))
+    rows = (
+        f"{p},{label.format(n)},{n + p % 3 * (n == 1) + 2 * (n == 3)}\n"
+        for p in range(papers)
+        for n in (1, 2, 3)
+    )
     return HEADER + "".join(rows)
 
 

@@ -11,20 +11,21 @@ import reviewcal_stan as rc
 MARKUP = "<img src=x onerror=alert(1)> $x$"
 
 
-pytestmark = despite("0 is taken", "Kept apart")
+pytestmark = despite("Kept apart")
 
 
 @pytest.fixture(scope="module")
 def reviews():
-    votes = {"Ann Lee": [1, 2, 3, 5], "ann lee": [2, 2, 4, 4], "Bo Ray": [0, 3, 4, 5]}
-    return rc.read_reviews(pd.DataFrame({MARKUP: list("wxyz")} | votes), format="matrix")
+    votes = {"Ann Lee": [1, 2, 3, 5], "Cy Fox": [2, 2, 4, 4], "Bo Ray": [1, 3, 4, 5]}
+    return rc.read_reviews(pd.DataFrame({MARKUP: ["07", "7", "8", "9"]} | votes), format="matrix")
 
 
 def test_reviews_show_what_was_read_and_name_no_reviewer(reviews):
     html, saved = reviews._repr_html_(), []
     reviews._repr_pretty_(SimpleNamespace(text=saved.append), False)
     assert "12 reviews of 4 papers" in html and "rc.fit(reviews)" in html
-    assert "Check: 0 is taken as the lowest score" in html and "missing=0" in html
+    assert "Check: Kept apart" in html and "Paper 07 has 3 reviews: 1, 2 and 1." in html
+    assert "<th>Read as</th><td>paper</td><td>a reviewer</td>" in html
     assert "&lt;img src=x" in html and "<img" not in html and "mathjax_ignore" in html
     assert "Bo Ray" in repr(reviews) and not any(n in html + saved[0] for n in reviews.reviewer_ids)
 

@@ -1,37 +1,37 @@
 """Columns that were read as they should not be, or that were not read and should be."""
 
 import re
+from collections.abc import Iterator
 from itertools import compress, takewhile
 
 import numpy as np
 import pandas as pd
 
-from ...support import FloatArray, Notice
+from ...support import Notice
 from .. import notices
 from ..extract import Extract, Roles
-from ..roles.asking import per_review
-from ..tables import Table, TextArray, each
+from ..shape.columns import per_review
+from ..tables import Table, each
 from ..tables.headers import ANYTHING, WEIGHTS, is_whole_score, names_a_sum, words
-from ..tables.values import SAMPLE, bare_numbers
-
-ROUNDING = 0.06
-
-
-def weights_in(total: FloatArray, parts: FloatArray) -> FloatArray | None:
-    """With which the (row, part) parts add up to the total, if any do."""
-    parts = np.nan_to_num(parts)
-    weights = np.linalg.lstsq(parts, total)[0]
-    return weights.round(2) if np.abs(parts @ weights - total).max(initial=0) < ROUNDING else None
+from ..tables.values import ROUNDING, SAMPLE, bare_numbers, weights_in
+from ..validate.reading import Reading
 
 
-def of_criteria(extract: Extract, table: Table, roles: Roles, is_guessed: bool) -> None:
+def not_read(reading: Reading) -> Iterator[Notice]:
+    if reading.amounts:
+        yield notices.AMOUNTS(columns=list(reading.amounts))
+    if unread := [name for name in reading.extract.others if name and name not in reading.amounts]:
+        yield notices.UNREAD_COLUMNS(columns=unread)
+
+
+def of_criteria(table: Table, roles: Roles, is_guessed: bool) -> Iterator[Notice]:
     """The score against the columns of numbers beside it."""
     score, *more = roles["score"]
     if more or not (others := per_review(table, roles)):
         return
     name, other = table.header[score], table.header[others[0]]
     if is_guessed and not is_whole_score(name):
-        extract.notice(notices.ONE_CRITERION, score=name, other=other, columns=[name, other])
+        yield notices.ONE_CRITERION(score=name, other=other, columns=[name, other])
     sides = range(score - 1, -1, -1), range(score + 1, len(table.header))
     left, right = (sorted(takewhile(others.__contains__, side)) for side in sides)
     parts = left if len(left) >= len(right) else right
@@ -43,15 +43,15 @@ def of_criteria(extract: Extract, table: Table, roles: Roles, is_guessed: bool) 
         return
     if (weights := weights_in(total[:, 0], values)) is None:
         if names_a_sum(name) or wrong.mean() < 0.3:
-            extract.notice(notices.WRONG_TOTAL, count=int(wrong.sum()), score=name, columns=names)
+            yield notices.WRONG_TOTAL(count=int(wrong.sum()), score=name, columns=names)
     elif 1 < np.count_nonzero(weights) < len(parts):
         omitted = list(compress(names, weights == 0))
-        extract.notice(notices.PARTIAL_TOTAL, score=name, omitted=omitted, columns=names)
+        yield notices.PARTIAL_TOTAL(score=name, omitted=omitted, columns=names)
 
 
-def unused_weights(extract: Extract, criterion: TextArray | None) -> list[Notice]:
+def unused_weights(extract: Extract) -> list[Notice]:
     """By their name, or as the numbers that go with each criterion, or as shares in headers."""
-    named = []
+    named, criterion = [], extract.cells.get("criterion")
     for header, cells in extract.others.items():
         own = set(words(header))
         if own & WEIGHTS or not (criterion is None or cells is criterion or own & ANYTHING):

@@ -4,15 +4,12 @@ import re
 from collections import Counter
 from itertools import chain, islice, permutations
 
-import pandas as pd
-
-from ...support import InputError, Setting, Words, joined, listing, quoted, text
-from .. import notices
+from ...support import InputError, Setting, Words, joined, listing, text
 from ..extract import Roles
 from ..options import REQUIRED, Unclear
+from ..shape.columns import MOST_SHOWN, columns_of, varies
 from ..tables import Document, Table, trim
 from ..tables.headers import (
-    ANYTHING,
     PROSE_WORDS,
     QUESTION_WORDS,
     ROUND_WORDS,
@@ -21,11 +18,11 @@ from ..tables.headers import (
     vocabulary,
     words,
 )
-from ..tables.values import MARKERS, SAMPLE, SEVERAL, holds_numbers, holds_times
+from ..tables.values import SAMPLE, SEVERAL, holds_numbers, holds_times
 
 _PAIRWISE = vocabulary("winner loser won lost better worse preferred chosen choice")
 _LISTED = re.compile(r"[0-9]\s*([;|\n]|,\s).{0,500}\b[0-9]{1,3}\s*$", re.DOTALL)  # Ann: 3; Bo: 4
-_MOST_SHOWN, _MOST_GRADES = 30, 20
+_MOST_GRADES = 20
 _LAYOUTS = {
     "paper": text("If each paper has a column, use {--transpose}."),
     "reviewer": text(
@@ -35,38 +32,10 @@ _LAYOUTS = {
 }
 
 
-def columns_of(table: Table, roles: Roles | None = None) -> str:
-    played = {column: f" (the {role})" for role, own in (roles or {}).items() for column in own}
-    rows = [("Column", "Values", "Such as")]
-    for column, name in enumerate(table.header[:_MOST_SHOWN]):
-        if values := list(filter(None, pd.unique(table.column(column)))):
-            example = quoted(values[0][:30]) + played.get(column, "")
-            rows.append((quoted(name), f"{len(values):,}", example))
-    width = max(len(name) for name, _, _ in rows)
-    return "\n".join(f"  {name:{width}}  {count:>7}  {example}" for name, count, example in rows)
-
-
-def _varies(table: Table, paper: list[int], column: int) -> bool:
-    """Whether it differs between some paper's rows."""
-    rows = {tuple(map(trim, row)) for row in table.cells[:SAMPLE, [*paper, column]].tolist()}
-    given = [row[:-1] for row in rows if row[-1] and row[-1].lower() not in MARKERS]
-    return len(set(given)) < len(given)
-
-
-def per_review(table: Table, roles: Roles) -> list[int]:
-    """The columns of no role that hold numbers, which differ between a paper's rows."""
-    return [
-        column
-        for column, name in enumerate(table.header)
-        if column not in chain(*roles.values()) and not (ANYTHING | ROUND_WORDS) & {*words(name)}
-        if holds_numbers(table.cells[:, column]) and _varies(table, roles["paper"], column)
-    ]
-
-
 def what_is_missing(table: Table, roles: Roles) -> InputError:
     missing = [role for role in REQUIRED if not roles[role]]
     doubt = f"{table.where} has no column that is clearly the {' or the '.join(missing)}."
-    values = [set(map(trim, cells)) - {""} for cells in table.cells[:SAMPLE, :_MOST_SHOWN].T]
+    values = [set(map(trim, cells)) - {""} for cells in table.cells[:SAMPLE, :MOST_SHOWN].T]
     named = any(_PAIRWISE & {*own} for own in map(words, table.header) if len(own) < 3)
     shared = any(len(a & b) >= len(a) / 2 > 0 for a, b in permutations(values, 2))
     if named and shared and "score" in missing:
@@ -79,9 +48,11 @@ def what_is_missing(table: Table, roles: Roles) -> InputError:
         text("Add {flags}. Name several columns to join ids, or to add criteria up.", flags=flags),
         *(way for role, way in _LAYOUTS.items() if role in missing),
     ]
+    if "paper" not in missing and _are_numbered_alike(table, roles):
+        advice.append(text("If each numbered column is a paper, use {--transpose}."))
     if any(cell.startswith(("{'", "[{'")) for cell in table.cells[:1].ravel()):
         advice = ["Its objects are nested. Flatten them into a list, with one object a review."]
-    if any(notice.kind == notices.OTHER_SHEETS for notice in table.notices):
+    if table.other_sheets:
         advice.append(text("If another sheet holds the scores, name it with {--sheet}."))
     if "reviewer" in missing and any(map(_LISTED.search, table.cells[:1].ravel())):
         advice.append(SEVERAL)
@@ -91,7 +62,14 @@ def what_is_missing(table: Table, roles: Roles) -> InputError:
             "with the pandas recipe in the project's docs/inputs.md."
         )
     message = joined([doubt, columns_of(table, roles), *advice], "\n")
-    return Unclear(message, **_only_choice(table, roles, *missing) if len(missing) == 1 else {})
+    error = Unclear(message, **_only_choice(table, roles, *missing) if len(missing) == 1 else {})
+    error.so_far = table, roles
+    return error
+
+
+def _are_numbered_alike(table: Table, roles: Roles) -> bool:
+    """Whether the reviewer is known, and several other columns differ only in their numbers."""
+    return bool(roles["reviewer"]) and max(Counter(unnumbered(table.header)).values()) > 2
 
 
 def _only_choice(table: Table, roles: Roles, role: str) -> dict[str, str]:
@@ -103,7 +81,7 @@ def _only_choice(table: Table, roles: Roles, role: str) -> dict[str, str]:
         is_prose = len(values) > _MOST_GRADES and not holds_numbers(cells)
         if column in taken or len(values) < 2 or holds_times(cells):
             continue
-        if role != "score" or (not is_prose and _varies(table, roles["paper"], column)):
+        if role != "score" or (not is_prose and varies(table, roles["paper"], column)):
             possible.append(column)
     if len(possible) != 1:
         return {}

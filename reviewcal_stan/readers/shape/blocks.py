@@ -8,13 +8,13 @@ import numpy as np
 
 from ..extract import Roles
 from ..options import Options
-from ..roles.columns import flagged
 from ..tables import Table, each, key, trim
 from ..tables.grid import LEVELS
-from ..tables.headers import named_by, suggests, unnumbered
+from ..tables.headers import is_criterion, is_total, named_by, suggests, unnumbered
 from ..tables.values import holds_numbers
-from ..validate.statuses import is_status
+from .columns import flagged
 from .select import filled_down
+from .statuses import is_status
 from .summaries import is_summary
 
 Blocks = Sequence[tuple[str, dict[str, int]]]  # each one's label, and its columns by name
@@ -37,31 +37,40 @@ def melted(table: Table, blocks: Blocks, roles: Roles, across: str = "") -> tupl
     labels = np.array([label for label, _ in blocks], object)[block]
     columns = [table.cells[:, rest][rows], padded[rows[:, None], inside[block]]]
     header = [*(table.header[column] for column in rest), *names]
+    origins = [table.origins[c] for c in rest] + [own[own >= 0].tolist() for own in inside.T]
     roles = {role: [rest.index(column) for column in own] for role, own in roles.items()}
     if across:
         roles[across] = [*roles.get(across, ()), len(header)]
         if len(names) == 1:
             roles["score"] = [len(rest)]
         header.append(LABELS)
+        origins.append([])
         # Under two rounds, a judge is one person.
         ids = each(labels, lambda label: label.rpartition(LEVELS)[2])
         columns.append(np.where(filled[rows, block] | (across == "paper"), ids, ""))
     cells, numbers = np.column_stack(columns), table.numbers[rows]
-    return replace(table, header=header, cells=cells, numbers=numbers, under=labels), roles
+    long = replace(table, header=header, cells=cells, numbers=numbers, under=labels)
+    return replace(long, origins=origins), roles
 
 
 def stacked(header: Iterable[str], options: Options) -> Blocks:
-    """Of a header with two levels. The upper has the labels, unless --score names some of it."""
+    """Of a header with two levels. The upper has the labels, unless only it names a score."""
     levels = {c: name.rsplit(LEVELS, 1) for c, name in enumerate(header) if LEVELS in name}
     upper, lower = ([own[level] for own in levels.values()] for level in (0, 1))
     if len(set(lower)) == len(lower):
         return []
-    if any(named_by(f, upper) and not named_by(f, lower) for f in options.columns.get("score", ())):
+    if _names_a_score(upper, options) and not _names_a_score(lower, options):
         upper, lower = lower, upper
     blocks: dict[str, dict[str, int]] = {}
     for column, label, name in zip(levels, upper, lower, strict=True):
         blocks.setdefault(label, {})[name] = column
     return list(blocks.items())
+
+
+def _names_a_score(names: list[str], options: Options) -> bool:
+    if flags := options.columns.get("score"):
+        return all(named_by(flag, names) for flag in flags)
+    return any(is_total(name) or is_criterion(name) or suggests(name, "score") for name in names)
 
 
 def _is_reviewer(name: str, options: Options) -> bool:

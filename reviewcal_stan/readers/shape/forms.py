@@ -7,12 +7,12 @@ from itertools import chain
 from .. import notices
 from ..extract import Roles
 from ..options import Options
-from ..roles.columns import flagged, guess
 from ..tables import Document, Sheet, Table, grade_key
 from ..tables.grid import LEVELS
 from ..tables.headers import named_by
 from ..tables.values import MARKERS, are_scores, holds_times
 from .blocks import CELLS, melted, stacked
+from .columns import flagged, guess
 from .summaries import is_summary
 
 _GRID = re.compile(r"(.*?) *\[(.+)\]", re.DOTALL)  # a question, and the paper that it is about
@@ -27,7 +27,9 @@ def transposed(document: Document) -> Document:
     for sheet, top in _tops(document) or [(document.sheets[0], 0)]:
         cells = sheet.cells[top:, (sheet.cells[top:] != "").any(axis=0)].T.copy()
         cells[0, 0] = "paper"
-        sheets.append(Sheet(sheet.where, cells, sheet.name, unit="column"))
+        sheets.append(
+            Sheet(sheet.where, cells, sheet.name, unit="column", original=sheet.original or sheet)
+        )
     return replace(document, grids=sheets, json=None)
 
 
@@ -46,7 +48,8 @@ def _melted(table: Table, options: Options) -> tuple[Table, Roles] | None:
     texts = [column for column in filled if not is_score[:, column].any()]
     grid = [_GRID.sub(rf"\2{LEVELS}\1", n) if _GRID.fullmatch(n) else n for n in table.header]
     blocks = stacked(grid, options)
-    is_named = any(named_by(flag, table.header) for flag in options.columns.get("reviewer", ()))
+    named = [*options.columns.get("reviewer", ()), *options.columns.get("criterion", ())]
+    is_named = any(named_by(flag, table.header) for flag in named)
     if not filled or not (blocks or is_named or set(texts) - {filled[0]}):
         first = scored[:, filled[0]] if filled else scored[:0, 0]
         if len(set(first)) == len(first) and not holds_times(first):
@@ -54,7 +57,8 @@ def _melted(table: Table, options: Options) -> tuple[Table, Roles] | None:
     roles = {role: flagged(table, options, role) for role in options.columns if role != "score"}
     if "reviewer" not in roles:
         names = [column for column in texts if not holds_times(scored[:, column])]
-        roles["reviewer"] = guess(table, "reviewer", filled)[:1] or names[:1] or filled[:1]
+        free = [c for c in (*names, *filled) if c not in chain(*roles.values())]
+        roles["reviewer"] = guess(table, "reviewer", filled)[:1] or free[:1]
     if blocks:
         roles = {role: roles[role] for role in ("paper", "reviewer") if role in roles}
         return melted(table, blocks, roles, "paper")
@@ -64,6 +68,4 @@ def _melted(table: Table, options: Options) -> tuple[Table, Roles] | None:
         papers = [c for c in papers if any(c in named_by(flag, table.header) for flag in flags)]
     blocks = [(table.header[c].rpartition(LEVELS)[2], {CELLS: c}) for c in papers]
     table = table.noting(notices.PAPER_COLUMNS(columns=list(dict(blocks))))
-    if questions := [name for name, _ in blocks if name.endswith(("?", "？"))]:
-        table = table.noting(notices.QUESTION_AS_PAPER(columns=questions))
     return melted(table, blocks, roles, "paper") if blocks else None

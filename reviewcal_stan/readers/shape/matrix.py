@@ -1,21 +1,17 @@
 """A panel's matrix: a row for each proposal and a column for each assessor."""
 
 import re
-from collections import Counter
 from itertools import chain
 
 import numpy as np
 
-from ...support import FloatArray, InputError, stop
+from ...support import InputError, stop
 from .. import notices
-from ..extract import Extract
-from ..hints.layouts import of_assessors, of_odd_names, of_slots
+from ..extract import Matrix, Shaped
 from ..options import Options
-from ..roles.columns import check_not_merged, flagged, one_of
 from ..tables import Document, Sheet, Table, each, grade_key, key
 from ..tables.grid import LEVELS
 from ..tables.headers import (
-    CRITERION_WORDS,
     PEOPLE_WORDS,
     SUMMARY_WORDS,
     named_by,
@@ -24,13 +20,13 @@ from ..tables.headers import (
     vocabulary,
     words,
 )
-from ..tables.values import MARKERS, are_scores, assumed_grades, bare_numbers
-from ..validate.checks import slot
-from ..validate.statuses import is_status, without_gone
+from ..tables.ids import slot
+from ..tables.values import MARKERS, are_scores, bare_numbers
 from .blocks import CELLS, blocks_of, melted
+from .columns import flagged, one_of
 from .select import filled_down
+from .statuses import is_status, without_gone
 from .summaries import (
-    FOREIGN,
     TALLIES,
     figures,
     is_summary,
@@ -46,13 +42,9 @@ _DETAILS = vocabulary(
     "submission application duration years months resubmission resubmitted diff difference "
     "rounded in"
 )
-# One of these words casts doubt on a header, though some are surnames too.
-_DOUBTFUL = (FOREIGN | CRITERION_WORDS) | vocabulary(
-    "round rounds stage phase cycle age year years months weeks duration budget amount cost costs "
-    "resubmission revision version diff difference delta gap rounded normalised normalized "
-    "agreed moderated adjusted calibrated scaled corrected percentile eligible eligibility "
-    "shortlisted withdrawn runde dauer differenz gerundet quality merit"
-)
+
+
+_INITIALS = ("sd", "pi", "id")
 
 
 def find(document: Document, options: Options) -> list[tuple[Sheet, int]]:
@@ -96,7 +88,7 @@ def _is_assessor(header: str) -> bool:
     return not (own & SUMMARY_WORDS or (named - {"in"} and named <= TALLIES | _DETAILS))
 
 
-def read(table: Table, options: Options) -> Extract:
+def shaped(table: Table, options: Options) -> Shaped:
     wanted = {"paper": 0, "title": 0, "track": 0} | dict(options.columns)
     roles = {role: _columns(table, options, role) for role in wanted if role != "score"}
     paper = roles["paper"] = roles["paper"] or [0]
@@ -105,34 +97,29 @@ def read(table: Table, options: Options) -> Extract:
     rest = [c for c in range(len(table.header)) if c not in chain(*roles.values())]
     people = [column for column in rest if _is_assessor(table.header[column])]
     table = without_footers(filled_down(table, chain(*roles.values())), paper[0], people)
-    if "paper" not in options.columns:
-        check_not_merged(table, "paper", paper[0])
     for status in (column for column in rest if is_status(table.header[column])):
-        table = without_gone(table, {"paper": paper}, table.column(status))
+        table = without_gone(table, {"paper": paper}, table.column(status), may_ask=True)
     filled = [column for column in rest if any(table.column(column))]
     if flags := options.columns.get("score"):
         named = {column for flag in flags for column in named_by(flag, table.header)}
         assessors = [column for column in filled if column in named]
     else:
         named = set(people).intersection(filled)
-        assessors = [column for column in filled if _is_person(table, column, named, options)]
+        assessors = [column for column in filled if _is_person(table, column, named)]
     _check_assessors(table, assessors, options)
     names = [table.header[column] for column in assessors]
     blocks = [(table.header[column], {CELLS: column}) for column in assessors]
-    extract = Extract.of("matrix", *melted(table, blocks, roles, "reviewer"))
-    extract.people = [table.header[column] for column in people]
-    extract.notice(notices.ASSESSORS, names=names)
-    if not options.confirm_reviewers:
-        of_assessors(extract, names, bare_numbers(table.cells[:, assessors]).T)
-        of_odd_names(extract, names)
-    of_slots(extract, table, assessors)
-    if not options.grades and (grades := assumed_grades(extract.scores[0])):
-        extract.grades["score"] = grades
-        extract.notice(notices.SNSF_ORDER)
-    return extract
+    unsure = (name for name in names if key(name) in _INITIALS and not options.confirm_reviewers)
+    doubt = "could be initials or a detail of the proposal"
+    table = table.noting(
+        notices.ASSESSORS(names=names),
+        *(notices.ODD_ASSESSOR(doubt=doubt, column=n) for n in unsure),
+    )
+    matrix = Matrix(table, paper[0], assessors, [table.header[column] for column in people])
+    return Shaped(*melted(table, blocks, roles, "reviewer"), matrix)
 
 
-def _is_person(table: Table, column: int, people: set[int], options: Options) -> bool:
+def _is_person(table: Table, column: int, people: set[int]) -> bool:
     """Max, Cleo Mean and SD are people, if their cells look like the votes."""
     name, extremes = table.header[column], ("min", "max")
     if column in people and key(name) not in extremes:
@@ -145,12 +132,8 @@ def _is_person(table: Table, column: int, people: set[int], options: Options) ->
         return len(people) < 2 or not figures(own, bare_numbers(votes).T, key(name))
     if re.fullmatch(r"[A-Z]\w+ (Mean|Rank)", name) and not is_summary(name):
         return passes_for_votes(bare_numbers(cells), bare_numbers(votes).T)
-    if key(name) not in ("sd", "pi", "id"):
-        return False
-    is_alike = set(each(cells, grade_key)) <= {*each(votes, grade_key).ravel(), *MARKERS, ""}
-    if is_alike and not options.confirm_reviewers:
-        raise _no_assessor(table, name, "could be initials or a detail of the proposal")
-    return is_alike
+    alike = {*each(votes, grade_key).ravel(), *MARKERS, ""} if key(name) in _INITIALS else set()
+    return set(each(cells, grade_key)) <= alike
 
 
 def _check_assessors(table: Table, columns: list[int], options: Options) -> None:
@@ -181,37 +164,3 @@ def _check_assessors(table: Table, columns: list[int], options: Options) -> None
             where=table.where,
             columns=np.compress(is_text, names).tolist(),
         )
-    affixes = Counter(b.replace(a, "*") for a in names for b in names if a in b != a and a[1:])
-    for pattern, count in affixes.most_common(1):
-        if count > 1 and 4 * count > len(names) and len(key(pattern)) > 2:
-            raise _no_assessor(table, pattern, "seems to be worked out from an assessor's own")
-    highest = np.fmax.reduce(values, axis=1, initial=-np.inf)
-    for at, name in enumerate(names):
-        given, ceiling = ~np.isnan(values[at]), np.delete(highest, at).max(initial=0)
-        if doubt := _doubt(name, values[at, given], np.delete(values[:, given], at, 0), ceiling):
-            raise _no_assessor(table, name, doubt)
-
-
-def _doubt(name: str, own: FloatArray, others: FloatArray, ceiling: float) -> str | None:
-    """What else a column seems to be, on more evidence than chance would give a person."""
-    rows = (~np.isnan(others)).sum(axis=0) > 1
-    own, others = own[rows], others[:, rows]
-    gaps = np.fmax.reduce(others, initial=-np.inf) - np.fmin.reduce(others, initial=np.inf)
-    if np.sum(gaps > 0) >= 4 and (found := figures(own, others, "mean sum gap", 0.051)):
-        return f"holds the {found} of the others"
-    if np.sum(gaps >= 2) >= 10 and figures(own, others, "mean", 0.5):
-        return "holds the rounded mean of the others"
-    if len(own) >= 4 and ceiling > 0 and np.mean(own > 2 * ceiling) > 0.3:
-        return "holds much larger numbers than the others"
-    return "is named like a criterion, a detail or a sum" if _DOUBTFUL & {*words(name)} else None
-
-
-def _no_assessor(table: Table, name: str, doubt: str) -> InputError:
-    return stop(
-        "{where}: column {name!q} {doubt}, so it may be no assessor. Leave it out with {--ignore}, "
-        "choose one of its values with {--where}, or name the columns of a long table with "
-        "{--reviewer} and {--score}. If it is a person, add {--confirm-reviewers}.",
-        where=table.where,
-        name=name,
-        doubt=doubt,
-    )

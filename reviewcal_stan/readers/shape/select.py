@@ -7,24 +7,69 @@ from functools import partial
 
 import numpy as np
 
-from ...support import stop
+from ...support import InputError, stop
 from .. import notices
 from ..options import Options
-from ..tables import Document, Sheet, Table, TextArray, as_text, each, grade_key
+from ..tables import Document, Sheet, Table, TextArray, as_text, each, grade_key, key
 from ..tables.grid import LEVELS, MERGED
-from ..tables.headers import named_by, suggests
+from ..tables.headers import named_by, suggests, vocabulary
+from .statuses import is_status
 
+_NO_REVIEWERS = vocabulary("summary overview total totals results ranking instructions template")
 _DITTO = frozenset({'"', "''", "〃", "”", "″", '-"-', "ditto", MERGED})
 
 
-def selected(document: Document, options: Options) -> Document:
+def parts_of(documents: list[Document], options: Options) -> list[tuple[Document, str]]:
+    """Each file or sheet that is to be read, with its reviewer if it is one person's."""
+    stems = [document.path.stem for document in documents if document.path]
+    parts = []
+    for document in documents:
+        if options.sheet is not None:
+            document = document.only_sheet(as_text(options.sheet))
+        parts += _by_author(document, options.reviewer_from, len(set(stems)) < len(stems))
+    unwanted = {grade_key(name) for name in options.ignore} & {grade_key(a) for _, a in parts if a}
+    rest = replace(options, ignore=[n for n in options.ignore if grade_key(n) not in unwanted])
+    if not (
+        kept := [(part, author) for part, author in parts if grade_key(author) not in unwanted]
+    ):
+        raise stop("{--ignore} leaves nothing to read.")
+    return [(_selected(_with_statuses(part, options), rest), author) for part, author in kept]
+
+
+def _by_author(document: Document, by: str | None, are_alike: bool) -> list[tuple[Document, str]]:
+    if by is None:
+        return [(document, "")]
+    if by == "file" and (path := document.path):
+        return [(document, f"{path.resolve().parent.name}/{path.stem}" if are_alike else path.stem)]
+    own = [sheet for sheet in document.sheets if key(sheet.name) not in {"", *_NO_REVIEWERS}]
+    if by == "file" or not own:
+        raise InputError(f"{document.where} has no {by} whose name could be the reviewer's.")
+    if len(own) < len(document.sheets):
+        document = replace(document, notices=(*document.notices, notices.SUMMARY_SHEETS()))
+    return [(replace(document, grids=[sheet], json=None), sheet.name) for sheet in own]
+
+
+def _copies(document: Document) -> list[Sheet]:
+    return [replace(s, cells=s.cells.copy(), original=s.original or s) for s in document.sheets]
+
+
+def _with_statuses(document: Document, options: Options) -> Document:
+    """The user's own statuses become those that they stand for."""
+    sheets, is_changed = _copies(document) if options.status else [], False
+    for cells, row, columns in _headed(
+        sheets, lambda row: np.flatnonzero([*map(is_status, row)]).tolist()
+    ):
+        given = cells[row + 1 :, columns]
+        cells[row + 1 :, columns] = each(given, lambda c: options.status.get(grade_key(c), c))
+        is_changed |= bool((cells[row + 1 :, columns] != given).any())
+    return replace(document, grids=sheets, json=None) if is_changed else document
+
+
+def _selected(document: Document, options: Options) -> Document:
     """Cells are emptied, not removed, so that rows keep their numbers."""
-    if options.sheet is not None:
-        document = document.only_sheet(as_text(options.sheet))
     if not (options.where or options.ignore):
         return document
-    sheets = [replace(sheet, cells=sheet.cells.copy()) for sheet in document.sheets]
-    noticed = list(document.notices)
+    sheets, noticed = _copies(document), list(document.notices)
     for condition in options.where:
         name, equals, value = (part.strip() for part in condition.partition("="))
         kept = left = 0

@@ -9,11 +9,11 @@ import pandas as pd
 from ...support import FloatArray, InputError, quoted, stop
 from .. import notices
 from ..extract import Roles
-from ..roles.asking import per_review
 from ..tables import Table, each, key
 from ..tables.headers import PEOPLE_WORDS, SUMMARY_WORDS, WEIGHTS, vocabulary, words
 from ..tables.ids import id_pattern
 from ..tables.values import bare_numbers
+from .columns import per_review
 
 REASON = "row{s} of totals or means"
 # A header made of these words alone is no person.

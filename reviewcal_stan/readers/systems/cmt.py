@@ -11,7 +11,6 @@ from ..options import Options
 from ..roles.columns import choose_all
 from ..tables import Document, Table, TextArray, key
 from ..tables.values import parse_numbers
-from ..validate.checks import different_scales
 from ..validate.direction import check_direction
 
 _QUESTION = re.compile(r"(Q[0-9]+) \((.*?) ?(- Value)?\)")
@@ -88,11 +87,9 @@ def _describe_labels(
         for label, value in labels.items():
             other_track, other = first.setdefault(label, (track, value))
             if other != value and options.scale is None:
-                raise different_scales(
-                    where,
-                    f"{quoted(label)} is {other:g} in {quoted(other_track)} and {value:g} in "
-                    f"{quoted(track)}",
-                )
+                evidence = f"{quoted(label)} is {other:g} in {quoted(other_track)} and {value:g} in"
+                extract.notice(notices.DIFFERENT_SCALES, evidence=f"{evidence} {quoted(track)}")
+                return
     pairs = sorted({(value, label) for own in meanings.values() for label, value in own.items()})
     check_direction(pairs, options.lower_is_better, where)
     if pairs:

@@ -10,8 +10,8 @@ from .. import notices
 from ..extract import Extract
 from ..options import Options
 from ..roles.columns import choose_all
+from ..shape.statuses import without_gone
 from ..tables import Document, Sheet, Table, TextArray, each, key, open_document, trim
-from ..validate.statuses import without_gone
 
 _MEMBER = "member #"
 _IDS = {"paper": [0], "reviewer": [1]}

@@ -11,11 +11,11 @@ from .. import notices
 from ..extract import Extract
 from ..options import Options
 from ..roles.columns import choose_all
+from ..shape.statuses import without_gone
 from ..tables import Document, Table, as_text, each, key
 from ..tables.records import Record, first_object, mapping, objects, table_of
 from ..tables.values import NUMBER
 from ..validate.direction import check_direction
-from ..validate.statuses import without_gone
 
 _LAYOUTS = (
     ("paper", "title", "reviewername", "email"),
@@ -28,18 +28,24 @@ def read(document: Document, options: Options) -> Extract | None:
     root = mapping(document.json)
     first_review = first_object(document.json, "reviews")
     if "reviewform" in root and "papers" in root:
-        return _from_json(document, options, objects(root["papers"], "papers", document.where))
+        papers = objects(root["papers"], "papers", document.where)
+        extract = _from_json(document, options, [p for p in papers if "error" not in p])
+        extract.withheld = [as_text(paper.get("pid")) for paper in papers if "error" in paper]
+        return extract
     if {"pid", "rid"} <= first_review.keys():
         reviews = objects(root.get("reviews", document.json), "reviews", document.where)
         papers = [{"pid": review.get("pid"), "reviews": [review]} for review in reviews]
-        return _from_json(document, options, papers)
+        (extract := _from_json(document, options, papers)).notice(notices.UNMARKED)
+        return extract
     layouts = (*_LAYOUTS, ("paper", "email")) if options.format else _LAYOUTS
     if not (found := next(filter(None, (document.with_keys(*keys) for keys in layouts)), None)):
         return None
     table = document.table(found)
     if table.find("field") is not None and table.find("data") is not None:
         table = _widened(table)
-    return _extract("HotCRP CSV", table, options, {})
+    extract = _extract("HotCRP CSV", table, options, {})
+    extract.notices += [notices.UNMARKED(), notices.METAREVIEWS()]
+    return extract
 
 
 def _widened(table: Table) -> Table:
@@ -116,8 +122,6 @@ def _extract(format: str, table: Table, options: Options, form: dict[str, Record
     meta = np.isin(each(table.named("rtype", "type"), key), ["5", "meta", "metareview"])
     table = table.without(meta, "metareview{s}, which rest on the other reviews")
     extract = Extract.of(format, table, roles)
-    if table.find("decision") is None:
-        extract.notice(notices.UNMARKED)
     labels = form.get(table.header[roles["score"][0]], {}).get("values")
     for role in {"score", "confidence"} & roles.keys():
         symbols = _symbols(form.get(table.header[roles[role][0]], {}))

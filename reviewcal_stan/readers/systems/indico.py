@@ -9,10 +9,10 @@ from .. import notices
 from ..extract import Extract
 from ..options import Options
 from ..roles.columns import choose_all
+from ..shape.statuses import without_gone
 from ..tables import Document, as_text
 from ..tables.records import Record, mapping, objects, table_of
 from ..tables.values import LARGEST
-from ..validate.statuses import without_gone
 
 _MEAN = "mean of the scored questions"
 

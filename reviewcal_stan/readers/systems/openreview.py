@@ -9,10 +9,10 @@ from .. import notices
 from ..extract import Extract
 from ..options import Options
 from ..roles.columns import choose_all
+from ..shape.statuses import without_gone
 from ..tables import Document, as_text, open_document
 from ..tables.headers import suggests
 from ..tables.records import Record, first_object, mapping, objects, table_of
-from ..validate.statuses import without_gone
 
 _REVIEW = ("Official_Review", "Review")
 _RENAMED = re.compile(r"(?!\w*(Meta|Ethic))(\w+_)?Review")

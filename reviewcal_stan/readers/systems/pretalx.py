@@ -8,11 +8,10 @@ import pandas as pd
 from ...support import stop
 from .. import notices
 from ..extract import Extract, Roles
-from ..hints.columns import weights_in
 from ..options import Options
 from ..roles.columns import choose_all
 from ..tables import Document, Table, key
-from ..tables.values import bare_numbers, holds_numbers
+from ..tables.values import bare_numbers, holds_numbers, weights_in
 
 _KEYS = {
     "paper": ("proposalid", "einreichungsid"),
@@ -61,7 +60,8 @@ def _check_total(extract: Extract, table: Table, roles: Roles, categories: list[
     total, values = bare_numbers(extract.scores[0]), bare_numbers(table.cells[:, parts])
     if not parts or not (scored := ~np.isnan(total)).any():
         return
-    if (weights := weights_in(total[scored], values[scored])) is None:
+    weights = weights_in(total[scored], values[scored])
+    if weights is None and parts != roles.get("confidence"):  # or no category was exported
         extract.notice(notices.OVERWRITTEN_TOTAL)
     counts = np.ones(len(parts), bool) if weights is None else weights != 0
     filled = pd.DataFrame(~np.isnan(values), columns=np.take(table.header, parts)).loc[:, counts]

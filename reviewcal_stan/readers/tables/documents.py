@@ -81,6 +81,7 @@ class Document:
         sheet, position = self.one_of(found)
         table = sheet.table(position)
         others = len(self.sheets) - 1
+        table = replace(table, other_sheets=others)
         return table.noting(notices.OTHER_SHEETS(count=others)) if others else table
 
     def with_header(self, fits: Callable[[list[str]], object]) -> list[tuple[Sheet, int]]:

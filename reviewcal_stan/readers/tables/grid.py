@@ -68,6 +68,7 @@ class Sheet:
     ends_mid_row: bool = False
     first_row: int = 1  # the number of the top row; 0 where the header is not a row
     unit: str = "row"
+    original: Sheet | None = None  # before any flag changed it
 
     @classmethod
     def of(cls, where: str, rows: Iterable[Sequence[str]], name: str = "") -> Sheet:
@@ -121,6 +122,9 @@ class Sheet:
             body if len(kept) == len(body) else body[kept],
             kept + position + 1 + self.first_row,
             self.unit,
+            sheet=self if header is None else None,
+            top=position,
+            origins=[[column] for column in range(len(names))],
         )
         if above := self._rows_above(position + 1 if header else position, table):
             table.skipped["title row{s}"] = above
@@ -193,6 +197,10 @@ class Table:
     skipped: Counter[str] = field(default_factory=Counter)
     notices: tuple[Notice, ...] = ()
     under: TextArray | None = None  # once melted, the header that each row stood under
+    other_sheets: int = 0
+    sheet: Sheet | None = None  # unless its columns have been rearranged
+    top: int = 0  # the position of the header there
+    origins: Sequence[Sequence[int]] = ()  # for each column, those of the sheet that it came from
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -243,7 +251,7 @@ class Table:
         cells = np.empty((len(self), len(columns)), dtype=object)
         for position, column in enumerate(columns.values()):
             cells[:, position] = column
-        return replace(self, header=list(columns), cells=cells)
+        return replace(self, header=list(columns), cells=cells, sheet=None)
 
     def noting(self, *more: Notice) -> Table:
         return replace(self, notices=(*self.notices, *more))

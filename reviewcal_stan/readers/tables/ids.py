@@ -11,13 +11,15 @@ import numpy as np
 import pandas as pd
 
 from ...support import BoolArray, InputError, IntArray, from_cell, quoted
-from .grid import TextArray, trim
+from .grid import TextArray, key, trim
 
 _ADDRESS = re.compile(r"[^@<>,;]+@[^@<>,;.]+\.[^@<>,;]+")
 _DESTROYED = re.compile(
     r"[0-9]([.,][0-9]+)?E\+[0-9]{2}|#(N/A|NV|DIV/0!|[A-Z]{3,7}[!?])|.*\0.*", re.DOTALL
 )
 _WHOLE_WITH_POINT = re.compile(r"[0-9]+\.0")
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+_NUMBERED = re.compile(r"(?P<stem>\D*?)[\W_]*(?P<slot>[0-9]{1,2}|(?<![^\W_])[a-h])\W*")
 PLACEHOLDERS = frozenset(
     {"NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "None", "-", "?", "Anonymous", "unknown"}
 )
@@ -66,6 +68,10 @@ def tidy_id(text: str) -> str:
     return from_cell(text).strip() if "'" in text else text
 
 
+def one_line(text: str) -> str:
+    return " ".join(tidy_id(text).split())
+
+
 def id_pattern(label: str) -> str:
     """What numbered ids have in common: `Grant 3` and `Grant 12` are both `Grant 0`."""
     return re.sub("[0-9]+", "0", label)
@@ -105,3 +111,16 @@ def look_alikes(ids: Ids) -> list[tuple[str, str]]:
     first: dict[str, str] = {}
     twins = zip(map(first.setdefault, plain.split("\0"), labels), labels, strict=True)
     return [(twin, label) for twin, label in twins if twin != label]
+
+
+def slot(label: str) -> tuple[str, int] | None:
+    """`Review 2`, `Review B` and `second review` are all ("review", 2)."""
+    text = label.casefold()
+    if len(text) > 40:
+        return None
+    for number, ordinal in enumerate(_ORDINALS, start=1):
+        text = re.sub(rf"^(?:{ordinal}|{number}(?:st|nd|rd|th))\b(.*)", rf"\1 {number}", text)
+    if not (match := _NUMBERED.fullmatch(text)):
+        return None
+    place = match["slot"]
+    return key(match["stem"]), int(place) if place.isdigit() else ord(place) - ord("a") + 1

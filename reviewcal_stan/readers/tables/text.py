@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import math
 import re
 from collections import Counter
@@ -9,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import compress, count, islice
 
-from charset_normalizer import CharsetMatch, from_bytes
+from bs4.dammit import UnicodeDammit
 
 from ...support import InputError, Notice, stop
 from .. import notices
@@ -18,30 +19,32 @@ from .headers import roles_in
 from .limits import MOST_CELLS, MOST_FILE_BYTES, check_cells
 
 SEPARATORS = ",;\t|"
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252"]
+LEGACY = "windows-1252"
+# Western text has no run of accented letters, and no symbol within a word.
+_NOT_WESTERN = re.compile(r"[À-ÿ]{3}|[ÂÃ][^\x00-\x7fÀ-ÿ]|[^\W\d][¡-©¬-³¸¹¼-¿×÷][^\W\d]")
 _SAMPLE = 100_000
 
 
 def decode(data: bytes, where: str, encoding: str | None = None) -> tuple[str, tuple[Notice, ...]]:
-    """The text, and a notice if its encoding may be another."""
-    # Left to guess among all encodings, the library garbles short tables.
-    readings = from_bytes(data, cp_isolation=[encoding] if encoding else ENCODINGS, threshold=1)
-    # It also prefers a tidier reading to valid UTF-8, and any bytes pass for one line of UTF-16.
-    found = min(readings, key=_unlikeliness, default=None)
-    if found is None or "\0" in (text := str(found)):
+    """The text, and a notice if it is in Windows's old encoding."""
+    tried = [encoding.lower()] if encoding else [json.detect_encoding(data), LEGACY]
+    found = UnicodeDammit(data or b"\n", user_encodings=tried)
+    text, is_legacy = (
+        found.unicode_markup or "",
+        not encoding and found.original_encoding == LEGACY,
+    )
+    is_tried = not text or found.original_encoding in (*tried, found.detector.sniffed_encoding)
+    is_whole = "\0" not in text and not found.contains_replacement_characters
+    if not (is_tried and is_whole) or (is_legacy and _NOT_WESTERN.search(text)):
         raise stop(
-            "{where} is damaged, or is not text in {tried}, nor a workbook. Name its encoding with "
-            '{--encoding}, or save it as "CSV UTF-8" or xlsx.',
+            "{where} is damaged, or is not text in {tried}, nor a workbook. Name its encoding, as "
+            'in {--encoding:gbk}, or save it as "CSV UTF-8" or xlsx.',
             where=where,
             tried=encoding or "UTF-8, UTF-16 or Windows-1252",
         )
-    is_sure = encoding or text.isascii() or found.encoding != "cp1252"
-    doubts = () if is_sure else (notices.LEGACY_ENCODING(),)
-    return text.removeprefix("\ufeff").removesuffix("\x1a"), doubts
-
-
-def _unlikeliness(reading: CharsetMatch) -> tuple[bool, ...]:
-    return "\0" in str(reading), reading.encoding != "utf_8", not re.search("[\r\n]", str(reading))
+    return text.removeprefix("\ufeff").removesuffix("\x1a"), (
+        notices.LEGACY_ENCODING(),
+    ) * is_legacy
 
 
 def read_delimited(text: str, where: str, name: str = "") -> Sheet:

@@ -17,7 +17,7 @@ _NO_SCORE = re.compile(
     r"|(no|not|cannot|can't|unable to) (score|rate|review|assess|judge|opinion|applicable))",
     re.IGNORECASE,
 )
-LARGEST = 1e9
+LARGEST, ROUNDING = 1e9, 0.06
 SAMPLE = 2000  # rows, for telling what kind of thing a column holds
 SNSF_GRADES = ("D", "C", "BC", "B", "AB", "A")
 
@@ -181,3 +181,10 @@ def _common_top(
                 "Write every cell as a plain number on one scale.",
             )
     return top
+
+
+def weights_in(total: FloatArray, parts: FloatArray) -> FloatArray | None:
+    """With which the (row, part) parts add up to the total, if any do."""
+    parts = np.nan_to_num(parts)
+    weights = np.linalg.lstsq(parts, total)[0]
+    return weights.round(2) if np.abs(parts @ weights - total).max(initial=0) < ROUNDING else None

@@ -1,4 +1,4 @@
-"""An `Extract` becomes `Reviews`: the validation that all formats share."""
+"""An `Extract` becomes a `Reading`: the validation that all formats share."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,24 +8,18 @@ import numpy as np
 import pandas as pd
 
 from ...reviews import PLAIN_DATA, Scale, stan_name
-from ...reviews.table import Reviews, Source
 from ...support import BoolArray, FloatArray, InputError, Setting, quoted, stop
 from .. import notices
 from ..extract import Extract, short
-from ..hints.columns import unused_weights
-from ..hints.ids import of_restarts, of_reviewers, of_self_ratings, of_spellings
-from ..hints.scores import of_ranks, of_scores, of_values, of_zeros
 from ..options import Options
-from ..tables import TextArray, each, grade_key, trim
-from ..tables.ids import Ids, read_ids, tidy_id
-from ..tables.money import is_amount
-from ..tables.values import MARKERS, SAMPLE, Numbers, parse_numbers
-from .checks import check_one_scale, check_slots
-from .direction import check_direction, check_header, doubt_of_labels, is_rank
+from ..tables import each, grade_key, trim
+from ..tables.ids import Ids, one_line, read_ids
+from ..tables.values import MARKERS, Numbers, parse_numbers
+from .direction import check_direction, check_header
+from .reading import Reading
 from .remarks import find_remarks
 from .repeats import one_row_each
 
-MOST_GROUPS = 30
 TRUTHS = {"true": "1", "false": "0"}
 CONFIDENCE_GRADES = (
     ("low", "medium", "high"),
@@ -34,8 +28,7 @@ CONFIDENCE_GRADES = (
 )
 
 
-def assemble(extract: Extract, options: Options, name: str, sha256: str) -> Reviews:
-    where = name or "The DataFrame"
+def validated(extract: Extract, options: Options, where: str) -> Reading:
     paper, reviewer = (read_ids(extract.cells[r], r, extract.place) for r in ("paper", "reviewer"))
     grades = options.grades or extract.grades.get("score", ())
     score, parts = _scores(extract, options, grades, where)
@@ -51,7 +44,6 @@ def assemble(extract: Extract, options: Options, name: str, sha256: str) -> Revi
     marked = "score{s} marked COI, NA or -" + (", or as missing" if options.missing else "")
     extract.skipped[marked] += int(score.marked.sum())
     confidence = _confidences(extract, scored)
-    of_values(extract, "confidence", confidence, paper)
     covariates = _covariates(extract, scored)
     further = {f"values of {quoted(name)}": values for name, values in covariates.items()}
     further["confidences"] = confidence
@@ -59,16 +51,10 @@ def assemble(extract: Extract, options: Options, name: str, sha256: str) -> Revi
     kept = np.full_like(score.values, np.nan)
     kept[rows] = score.values[rows]
     is_sum = len(extract.scores) > 1 or "criterion" in extract.cells
-    scale = _scale(extract, options, replace(score, values=kept), grades, is_sum)
-    if extract.is_plain and not (options.scale or grades):
-        of_zeros(extract, parts, paper, scale)
-    if scale.origin == "assumed" and not grades:
-        of_values(extract, "score", kept, paper)
-        of_scores(extract, kept, reviewer)
-        if not scale.lower_is_better:
-            of_ranks(extract, kept, reviewer)
+    score = replace(score, values=kept)
+    scale = _scale(extract, options, score, grades, is_sum)
     details: dict[str, Ids] = {
-        role: Ids.of(extract.cells[role], _one_line)
+        role: Ids.of(extract.cells[role], one_line)
         for role in ("title", "track")
         if role in extract.cells
     }
@@ -78,51 +64,21 @@ def assemble(extract: Extract, options: Options, name: str, sha256: str) -> Revi
         papers = papers.drop(index=remarks)
         extract.skipped["row{s} of other text"] += len(remarks)
         extract.notice(notices.OTHER_TEXT, labels=remarks)
-
-    if not options.confirm_reviewers:
-        of_reviewers(extract, paper[rows], reviewer[rows])
-        extract.notices += check_slots(paper[rows], reviewer[rows], where)
-    forms = details.get("track") if extract.forms is None else Ids.of(extract.forms)
-    if forms is not None and options.scale is None and extract.scale is None and not grades:
-        check_one_scale(forms[rows], paper[rows], score.values[rows], where)
-    of_spellings(extract, "paper", paper)
-    of_spellings(extract, "reviewer", reviewer[rows])
-    amounts = _amounts(paper, extract.others)
-    if extract.is_plain:
-        of_restarts(extract, paper, reviewer, rows, options.confirm_reviewers)
-        of_self_ratings(extract, paper[rows], reviewer[rows])
-        extract.notices += unused_weights(extract, extract.cells.get("criterion"))
-        if amounts:
-            extract.notice(notices.AMOUNTS, columns=list(amounts))
-        if unread := [name for name in extract.others if name and name not in amounts]:
-            extract.notice(notices.UNREAD_COLUMNS, columns=unread)
-
-    table = pd.DataFrame(
-        {
-            "paper": paper[rows].categorical(),
-            "reviewer": reviewer[rows].categorical(),
-            "score": score.values[rows],
-            "confidence": confidence[rows],
-            **{name: values[rows] for name, values in covariates.items()},
-        }
+    return Reading(
+        extract,
+        options,
+        rows,
+        paper,
+        reviewer,
+        score,
+        parts,
+        confidence,
+        covariates,
+        scale,
+        grades,
+        is_sum,
+        papers,
     )
-    source = Source(
-        extract.format,
-        name,
-        sha256,
-        {role: ", ".join(map(short, own)) for role, own in extract.headers.items()},
-        {
-            reason.replace("{s}", "" if count == 1 else "s"): count
-            for reason, count in extract.skipped.items()
-            if count
-        },
-        {} if is_sum else {grade: float(rank) for rank, grade in enumerate(grades, start=1)},
-        tuple(dict.fromkeys(extract.notices)),
-        amounts,
-        tuple(covariates),
-        _groupings(paper, extract.others),
-    )
-    return Reviews(table, scale, papers, source)
 
 
 def _scores(
@@ -144,11 +100,8 @@ def _scores(
     ]
     for part in parts:
         check_direction(part.labels, options.lower_is_better, where)
-    extract.notices += doubt_of_labels(parts[0].labels, options.lower_is_better)
     for header in () if grades else extract.headers["score"]:
         check_header(header, parts[0].values, options.lower_is_better, where)
-        if is_rank(header):
-            extract.notice(notices.PLACES)
     values = np.array([part.values for part in parts])
     given = ~np.isnan(values)
     if (short := given.any(axis=0) & ~given.all(axis=0)).any():
@@ -238,42 +191,6 @@ def _scale(
             scale=scale.ends,
         )
     return scale
-
-
-def _amounts(paper: Ids, columns: dict[str, TextArray]) -> dict[str, dict[str, str]]:
-    """The columns that may hold a paper's cost, kept as text until --cost asks for one."""
-
-    def by_paper(cells: TextArray, rows: slice) -> pd.DataFrame:
-        pairs = pd.DataFrame({"paper": paper.codes[rows], "text": each(cells[rows], trim)})
-        return pairs[pairs["text"] != ""].drop_duplicates()
-
-    amounts: dict[str, dict[str, str]] = {}
-    for header, cells in columns.items():
-        sample = by_paper(cells, slice(1000))
-        numeric = len(sample) and sample["text"].map(is_amount).mean() > 0.5
-        if header and numeric and sample["paper"].duplicated().mean() < 0.25:
-            own = amounts[header] = {}
-            for code, text in by_paper(cells, slice(None)).sort_values("text").to_numpy().tolist():
-                label = paper.labels[code]
-                own[label] = f"{own[label]} and {text}" if label in own else text
-    return amounts
-
-
-def _groupings(paper: Ids, columns: dict[str, TextArray]) -> dict[str, dict[str, str]]:
-    """The columns that sort the papers into a few groups, and so could be their track."""
-    groupings = {}
-    for header, cells in columns.items():
-        if header and len(set(cells[:SAMPLE])) <= MOST_GROUPS:
-            group = Ids.of(cells, _one_line)
-            own = np.zeros(len(paper.labels), int)
-            own[paper.codes] = group.codes
-            if 1 < len(group.labels) <= MOST_GROUPS and (own[paper.codes] == group.codes).all():
-                groupings[header] = dict(zip(paper.labels, group.labels[own], strict=True))
-    return groupings
-
-
-def _one_line(text: str) -> str:
-    return " ".join(tidy_id(text).split())
 
 
 def _papers(paper: Ids, details: dict[str, Ids], place: Callable[[int], str]) -> pd.DataFrame:

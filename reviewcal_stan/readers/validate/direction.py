@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...support import FloatArray, InputError, Notice, joined, quoted, stop, text
-from .. import notices
+from ...support import FloatArray, InputError, joined, quoted, stop, text
 from ..options import Unclear
 from ..tables.headers import words
 
@@ -71,15 +70,9 @@ def is_rank(header: str) -> bool:
     )
 
 
-def doubt_of_labels(labels: Labels, lower_is_better: bool) -> list[Notice]:
-    """Labels in words that we do not know may still run the other way."""
-    levels = {found[0] for _, label in labels if (found := _level(label, False))}
-    if len(levels) > 1 or len(set(labels)) < 2:
-        return []
-    (low, first), (high, last) = min(labels), max(labels)
-    better, verb = (low, "drop") if lower_is_better else (high, "add")
-    ends = {"low": low, "first": first, "high": high, "last": last}
-    return [notices.UNKNOWN_LABELS(**ends, better=better, verb=verb)]
+def shows_direction(labels: Labels) -> bool:
+    """Whether we know the words of two labels that differ in how good they are."""
+    return len({found[0] for _, label in labels if (found := _level(label, False))}) > 1
 
 
 def _other_way(evidence: str, lower_is_better: bool) -> InputError:

@@ -10,6 +10,7 @@ from ...support import (
     FloatArray,
     InputError,
     IntArray,
+    Setting,
     Words,
     joined,
     listing,
@@ -19,12 +20,12 @@ from ...support import (
 )
 from .. import notices
 from ..extract import Extract
-from ..hints.columns import unused_weights
 from ..options import Unclear
+from ..shape.blocks import LABELS
 from ..tables import TextArray, each, key
-from ..tables.headers import QUESTION_WORDS, ROUND_WORDS, names_a_sum, suggests, vocabulary, words
+from ..tables.headers import QUESTION_WORDS, names_a_sum, suggests, vocabulary, words
 from ..tables.ids import Ids
-from ..tables.values import Numbers, holds_numbers, holds_times
+from ..tables.values import Numbers, holds_times
 
 _WHEN = vocabulary("timestamp time date submitted modified updated completion")
 
@@ -140,28 +141,24 @@ def _what_repeats_are(
     again = text("{--repeats:latest}, or {--repeats:mean}")
     if not groups:
         if not are_few and not times:
-            return (
-                "No column that is read tells them apart. Check the paper's and the reviewer's.",
-                {},
-            )
+            doubt = "No column that is read tells them apart. Check the paper's and the reviewer's."
+            return text(
+                "{doubt} If reviews were repeated, give {again}.", doubt=doubt, again=again
+            ), {}
         mend = {"repeats": "latest"} if times and are_few and not names else {}
         advice = "If those are right, delete the wrong score or, if it was sent again, give"
         return joined([advice, text("{again}.", again=again)]), mend
     name = groups[0] if len(groups) == 1 else "COLUMN"
-    lines = [
-        text("Such rows differ in {columns:6}. Such a column may be", columns=groups),
-        text("  the paper: {--paper:{name}}", name=name),
-        text("  part of the paper: {--paper:{names}}", names=[*extract.headers["paper"], name]),
+    lines = [text("Such rows differ in {columns:6}. Such a column may be", columns=groups)]
+    for role in ("paper", "reviewer"):
+        own = [header for header in extract.headers[role] if header != LABELS]
+        if role == "paper" and own:
+            lines.append(text("  the paper: {--paper:{name}}", name=name))
+        lines.append(joined([f"  part of the {role}:", Setting(role, [*own, name])]))
+    lines += [
         text("  a criterion: {--criterion:{name}}", name=name),
         text("  a stage: {--where:{condition}}", condition=f"{name}=VALUE"),
+        text("  a resubmission, a further round or a repeated rating: {again}", again=again),
     ]
-    is_round = any(ROUND_WORDS.intersection(words(name)) for name in groups)
-    if is_round or (are_few and all(holds_numbers(extract.others[name]) for name in groups)):
-        lines.append(text("  a resubmission or a further round: {again}", again=again))
     criteria = [name for name in groups if key(name) in QUESTION_WORDS]
-    cells = extract.others[[*criteria, *groups][0]]
-    is_grid = len(rows) > 0.9 * entries * len(set(cells[rows]))  # as criteria would be
-    mend = {"criterion": criteria[0]} if len(criteria) == 1 else {}
-    if not mend:  # or the reading that follows says it
-        lines += [each.text() for each in unused_weights(extract, cells if is_grid else None)]
-    return joined(lines, "\n"), mend
+    return joined(lines, "\n"), {"criterion": criteria[0]} if len(criteria) == 1 else {}

@@ -41,21 +41,30 @@ _MAYBE_NO_REVIEW = re.compile(
 # These leave a paper in the running, so they need no remark.
 _COMPETING = re.compile(
     r"(accept|approved|funded|active|eligible|valid|ok|open|new|received|(re)?submitted|complete"
-    r"|done|final|finished|(under |in )?review|undecided|unspecified|no decision|none|$)"
+    r"|done|scored|graded|assessed|evaluated|confirmed|present|success|reinstated|not withdrawn"
+    r"|final|finished|(under |in )?review|undecided|unspecified|no decision|none|$)"
 )
 
 
-def still_competing(statuses: Mapping[str, str]) -> list[Notice]:
-    """Of the papers that are called rejected or something unknown."""
-    odd = {
-        status
-        for status in set(statuses.values())
-        if not is_gone(status) and not _COMPETING.match(" ".join(words(status)))
-    }
-    papers = sorted(paper for paper, status in statuses.items() if status in odd)
-    if not papers:
-        return []
-    return [notices.STILL_COMPETING(count=len(papers), papers=papers, statuses=sorted(odd))]
+# These are outcomes, which only `--decided` fixes.
+_OUTCOME = re.compile(
+    r"\b(reject\w*|declined|not (funded|accepted|selected)|unfunded|unsuccessful|revis\w+|oral"
+    r"|poster|spotlight|talk|short ?list\w*|wait\w*|reserve|finalist|winner|award\w*|selected"
+    r"|yes|no)\b"
+)
+
+
+def still_competing(statuses: Mapping[str, str], may_ask: bool) -> list[Notice]:
+    """Of the papers that are called rejected or something unknown. A system's are outcomes."""
+    said = {status: " ".join(words(status)) for status in set(statuses.values())}
+    odd = {status for status in said if not is_gone(status) and not _COMPETING.match(said[status])}
+    unknown = {status for status in odd if may_ask and not _OUTCOME.search(said[status])}
+    noticed = []
+    for kind, own in ((notices.UNKNOWN_STATUS, unknown), (notices.STILL_COMPETING, odd - unknown)):
+        if papers := sorted(paper for paper, status in statuses.items() if status in own):
+            facts = {"count": len(papers), "papers": papers, "statuses": sorted(own)}
+            noticed.append(kind(**facts, out=f"{min(own)}=withdrawn", kept=f"{min(own)}=competing"))
+    return noticed
 
 
 def is_gone(status: str) -> bool:
@@ -86,7 +95,9 @@ def is_status(header: str) -> bool:
     return key(header) in _EITHER | _OF_PAPER
 
 
-def without_gone(table: Table, roles: Roles, status: TextArray, either: bool = False) -> Table:
+def without_gone(
+    table: Table, roles: Roles, status: TextArray, either: bool = False, may_ask: bool = False
+) -> Table:
     """Leave out the papers whose statuses all say withdrawn, desk-rejected or the like.
 
     With `either`, the column may describe reviews, so one paper's statuses may differ.
@@ -98,7 +109,7 @@ def without_gone(table: Table, roles: Roles, status: TextArray, either: bool = F
     pairs = set(zip(papers[said], status[said], strict=True))
     is_papers = len(dict(pairs)) == len(pairs) and len(set(status)) > 1  # or it says something else
     if is_papers:
-        table = table.noting(*still_competing(dict(pairs)))
+        table = table.noting(*still_competing(dict(pairs), may_ask))
     if not gone.any():
         return table
     disputed = _same_paper(papers, ~gone & (status != ""))
@@ -126,7 +137,7 @@ def with_statuses_applied(table: Table, roles: Roles) -> Table:
     names = {column: key(name) for column, name in enumerate(table.header) if column not in taken}
     for column, name in names.items():
         if is_status(name):
-            table = without_gone(table, roles, table.column(column), name in _EITHER)
+            table = without_gone(table, roles, table.column(column), name in _EITHER, True)
     for column, name in names.items():
         if name in _EITHER or name in _OF_REVIEW:
             status = table.column(column)
