@@ -18,6 +18,7 @@ from arviz_stats.base import array_stats
 import reviewcal_stan as rc
 from reviewcal_stan.cli import program
 from reviewcal_stan.decisions.pools import Pool
+from reviewcal_stan.readers.options import DOUBTS
 from reviewcal_stan.support import bundled
 
 GAUSSIAN = [
@@ -37,8 +38,10 @@ PLAIN = {
 
 
 def table_of(rows, **options):
+    """As they are given, however odd."""
     columns = ["paper", "reviewer", "score", "confidence"][: len(rows[0])]
-    return quietly(rc.read_reviews, pd.DataFrame(rows, columns=columns), **options)
+    table = pd.DataFrame(rows, columns=columns)
+    return quietly(rc.read_reviews, table, confirm=sorted(DOUBTS), **options)
 
 
 def quietly(function, *arguments, **options):

@@ -10,10 +10,10 @@ from reviewcal_stan.cli.program import commands
 
 INPUT = (
     "scale lower_is_better no_confidence format sheet grades groups subreviewers "
-    "confirm_reviewers paper reviewer score confidence track title "
-    "criterion repeats transpose ignore where missing encoding reviewer_from covariate"
+    "confirm_reviewers paper reviewer score confidence track title criterion repeats transpose "
+    "ignore where missing encoding reviewer_from covariate status confirm"
 )
-DECISION = "decided discuss lottery lottery_seed threshold budget cost details"
+DECISION = "decided discuss lottery lottery_seed threshold budget cost details status"
 SIMULATE = (
     "papers reviewers reviews_per_paper mean paper_sd bias_sd noise_sd scale continuous "
     "confidence tracks random_share careless_share stretch_sd topic_sd topics leniency_sd "
@@ -24,9 +24,12 @@ SIGNATURES = {
     "read_reviews": f"source * {INPUT}",
     "example": "",
     "doctor": "* prepare",
-    "fit": "reviews * model method seed draws chains prior without_reviewer history progress",
+    "fit": (
+        "reviews * model method seed draws chains prior without_reviewer history conflicts progress"
+    ),
     "load": "path",
-    "record": "folder decisions * note",
+    "record": "folder decisions * note as_",
+    "settle": "folder step * waitlist",
     "compare": "reviews * models split folds seed draws chains workers progress pointwise accept",
     "from_draws": "reviews quality * bias ten_points",
     "stan_data": "reviews",
@@ -81,7 +84,8 @@ FLAGS = {
     "decide": f"accept out hotcrp_tags conflicts for verbose forget redraw {DECISION}",
     "explain": f"accept {DECISION}",
     "compare": f"models split folds accept workers out seed draws chains {INPUT}",
-    "record": "note",
+    "record": "note as",
+    "settle": "waitlist",
     "meet": "no_browser port",
     "read": INPUT,
     "simulate": f"out {SIMULATE}",
@@ -121,7 +125,7 @@ def test_the_columns_and_keys(example_fit):
     assert " ".join(papers) == (
         "paper n_reviews raw_mean raw_rank quality quality_sd quality_low quality_high rank "
         "rank_low rank_high p_accept title track group flags expected_rank review_gain "
-        "review_priority decided "
+        "review_priority decided decided_as "
         "lottery_rank_low lottery_rank_high lottery_group lottery_chance lottery_result "
         "lottery_order track_rank selected"
     )
@@ -145,7 +149,7 @@ def test_the_columns_and_keys(example_fit):
         "places places_by_track already_accepted already_rejected discuss groups "
         "expected_wrong_decisions expected_wrong_decisions_raw verdict verdict_text "
         "places_changed_by_bias places_changed_from_raw_mean lottery converged notes "
-        "threshold budget budget_by_track withdrawn selected flags earlier_draws"
+        "threshold budget budget_by_track withdrawn waitlisted selected flags earlier_draws"
     )
     table = rc.compare(rc.example(), models="mean", folds=2, workers=1)
     assert " ".join(table) == (

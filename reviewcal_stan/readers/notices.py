@@ -218,8 +218,9 @@ OTHER_SCALE = Kind(
     "other scale",
     STOP,
     "The scores of {count:#reviewer} seem to be on another scale than the rest.",
-    private="They are {ids:12}. Rescale or delete their scores or, if all share one scale, state "
-    "it with {--scale:LO:HI}.",
+    private="They are {ids:12}. If those are criteria, and no people, this is no table of "
+    "reviews. Otherwise rescale or delete their scores or, if all share one scale, state it with "
+    "{--scale:LO:HI}.",
 )
 DIFFERENT_SCALES = Kind(
     "different scales",

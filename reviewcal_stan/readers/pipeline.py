@@ -6,7 +6,7 @@ from typing import Any
 
 from ..reviews.preview import Preview
 from ..reviews.table import Reviews
-from ..support import CHECK, InputError, Notice, Text, joined
+from ..support import CHECK, InputError, Notice, Setting, Text, joined, text
 from . import hints, previews
 from .extract import Extract, combined
 from .options import Options, Unclear
@@ -47,6 +47,8 @@ def read(sources: list[Any], keywords: dict[str, Any]) -> Reviews:
                 asked += questions(settled(attempt.notices, options.confirm))
                 raise InputError(stopped(asked, attempt.preview)) from None
             added |= error.mend
+            tried = joined(Setting(*each) for each in error.mend.items())
+            asked.append(text("What follows is with {tried}.", tried=tried))
     doubts = questions(reviews.source.notices)
     if not (asked or doubts):
         return reviews

@@ -32,10 +32,10 @@ def of_table(table: Table, roles: Roles) -> Preview:
     if table.unit == "column":  # a matrix on its side
         top = original.find_header(lambda row: sum(map(bool, row)) > 1) or 0
         papers = set(table.joined(roles.get("paper", [0])))
-        played = {c: "a paper" for c, n in enumerate(original.cells[top]) if trim(n) in papers}
+        own = {c: "a paper" for c, n in enumerate(original.cells[top]) if trim(n) in papers}
         rows = range(top + 1, min(top + 1 + ROWS, len(original.cells)))
         return _preview(
-            original, top, list(rows), played | {max(min(played, default=1) - 1, 0): "reviewer"}
+            original, top, list(rows), own | {max(min(own, default=1) - 1, 0): "reviewer"}
         )
     played: dict[int, str] = {}
     across = [role for role in roles if any(table.header[c] == LABELS for c in roles[role])]

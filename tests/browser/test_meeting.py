@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from helpers import decided_in, listed_in, papers_in, quiet_fit
 from selenium import webdriver
-from selenium.common.exceptions import StaleElementReferenceException
+from selenium.common.exceptions import StaleElementReferenceException, TimeoutException
 from selenium.webdriver import Keys
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
@@ -41,7 +41,10 @@ class Chair:
 
     def wait(self, condition):
         passing = [StaleElementReferenceException]
-        WebDriverWait(self.driver, 20, 0.05, passing).until(lambda _: condition())
+        try:
+            WebDriverWait(self.driver, 20, 0.05, passing).until(lambda _: condition())
+        except TimeoutException:
+            pytest.fail(f"The page says: {self.texts('#told, #trouble, dialog[open]')}")
 
     def press(self, *keys):
         webdriver.ActionChains(self.driver).send_keys(*keys).perform()

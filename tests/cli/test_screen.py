@@ -68,11 +68,11 @@ def test_a_cost_that_is_used_is_not_called_unread():
 
 def test_summary_json_keeps_the_checks_and_the_details_with_their_flags():
     table = rc.example().to_frame()
-    table.loc[7, "score"] = 66
+    table["status"] = table["paper"].map({"P003": "Rejected"})
     table.to_csv("in.csv", index=False)
-    assert "\nCheck: Far from all other scores: 66" in said_by("fit", "in.csv", "--model=z-score")
+    assert "\nCheck: Still competing: 1 paper" in said_by("fit", "in.csv", "--model=z-score")
     with open("reviewcal-out/summary.json", encoding="utf-8") as file:  # noqa: PTH123
-        assert "--missing 66" in json.load(file)["warnings"][0]
+        assert "--decided FILE" in json.load(file)["warnings"][0]
 
 
 def test_redirected_output_is_utf_8_whatever_the_systems_encoding(tmp_path):

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from helpers import despite, pool_of, table_of
+from helpers import pool_of, table_of
 from scipy import stats
 
 import reviewcal_stan as rc
@@ -33,7 +33,6 @@ def test_the_gain_from_a_review_matches_a_simulation(chance):
     assert gain.item() == pytest.approx(expected, abs=0.003)
 
 
-@despite("The scores look like places")
 def test_the_ranking_distance_of_equation_16():
     fits = [
         rc.fit(

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import despite, quiet_fit
+from helpers import quiet_fit
 from scipy import integrate, stats
 
 import reviewcal_stan as rc
@@ -87,7 +87,6 @@ def test_a_reversed_scale_gives_the_same_probabilities(fit, table):
     np.testing.assert_allclose(-other.reviewers()["bias"], fit.reviewers()["bias"], atol=0.1)
 
 
-@despite("Far from all")
 @pytest.mark.slow
 def test_it_says_when_it_rounds_and_survives_empty_cells(tmp_path):
     table = rc.simulate(papers=30, reviewers=8, continuous=True).reviews.to_frame()
@@ -102,12 +101,11 @@ def test_it_says_when_it_rounds_and_survives_empty_cells(tmp_path):
     assert (tree["observed_data"]["score"] % 1 == 0).all()
 
 
-@despite("Far from all")
 def test_gibbs_survives_a_sparse_prior_on_unused_grades():
     table = rc.simulate(papers=30, reviewers=8, continuous=True).reviews.to_frame()
     table.loc[0, "score"] = 17.2
     options = {"model": "ordinal", "prior": {"cell_share": 0.01}, "draws": 90}
-    draws = quiet_fit(rc.read_reviews(table), **options).draws
+    draws = quiet_fit(rc.read_reviews(table, confirm="stray-scores"), **options).draws
     assert np.isfinite(draws["quality"]).all() and np.isfinite(draws["threshold"]).all()
 
 

@@ -105,7 +105,6 @@ def test_z_scores_are_those_of_a_spreadsheet(uneven, lower_is_better):
     assert "2 reviewers had one review, or gave one score" in repr(fit)
 
 
-@despite("Far from all")
 def test_z_scores_predict_a_review_on_its_reviewers_own_scale():
     """y is twice x, so each foretells the other exactly."""
     reviews = table_of(

@@ -137,10 +137,10 @@ from reviewcal_stan.cli import program, record
 from reviewcal_stan.meeting.recording import Meeting
 folder, count = sys.argv[1], int(sys.argv[2])
 gate, opener = os.pipe()
-def record(self, *given, original=Meeting.record):
+def record(self, *given, original=Meeting.act):
     os.read(gate, 1)
     return original(self, *given)
-Meeting.record, children = record, {}
+Meeting.act, children = record, {}
 for paper in (f"P{n + 2:03}" for n in range(count)):
     if not (child := os.fork()):
         os.close(opener)

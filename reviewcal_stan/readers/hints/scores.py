@@ -65,7 +65,7 @@ def strays(values: FloatArray) -> BoolArray:
     """The few values that a wide gap parts from the rest, such as 77 and 88 out of 10."""
     given = np.sort(values[~np.isnan(values)])
     distinct, few = np.unique(given), max(len(given) // 50, min(3, len(given) // 5), 1)
-    if len(distinct) < 4:
+    if len(distinct) < 4 or (len(given) < 20 and np.abs(distinct).max() <= 10):
         return np.zeros(len(values), bool)
     low, high = given[few], given[-1 - few]
     for value in sorted(distinct, key=lambda value: max(low - value, value - high)):
@@ -110,14 +110,20 @@ def _go_with_low_scores(scores: FloatArray, least: float, paper: Ids) -> bool:
     means = others.groupby(paper.codes).mean().dropna()
     counts = np.bincount(paper.codes, (scores == least).any(axis=0))[means.index]
     error = means.std() * np.sqrt((counts**2).sum() - counts.sum() ** 2 / len(counts))
-    return bool(counts @ (means - means.mean()) < -3 * error)
+    low, high = others.min(), others.max()
+    are_weakest = (means[counts > 0] <= low + 0.15 * (high - low)).all() and counts.any()
+    return bool(are_weakest or counts @ (means - means.mean()) < -3 * error)
 
 
 def _of_ranks(reading: Reading) -> Iterator[Notice]:
     scores, reviewer, extract = reading.score.values, reading.reviewer, reading.extract
     places = pd.Series(scores).groupby(reviewer.codes).rank(method="first").dropna()
     named = {"standing", "order", "preference"} & {*words(" ".join(extract.headers["score"]))}
-    if named or (len(places) > 5 and places.max() > 1 and (places == scores[places.index]).all()):
+    if named or (
+        len(places) > max(5, places.max())
+        and places.max() > 1
+        and (places == scores[places.index]).all()
+    ):
         yield notices.RANKS()
 
 
