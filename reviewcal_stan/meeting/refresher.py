@@ -1,16 +1,15 @@
 """Keeping a folder's files up to date during a meeting, without making the page wait.
 
-The work is done by this module as a program, since a thread would hold up the server's.
+The work is done by this module as a program, since a thread would hold up the server's. It keeps
+the server's priority, or a busy machine would leave it holding the locks that decisions need.
 """
 
+import subprocess
 import sys
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from subprocess import DEVNULL, PIPE
 from typing import Self
-
-import psutil
 
 from ..support import Edge
 from ..support.notices import labelled
@@ -37,22 +36,13 @@ class Refresher:
         self._timer.start()
 
     def _refresh(self) -> None:
-        command = [
-            sys.executable,
-            "-P",
-            "-X",
-            "utf8",
-            "-m",
-            __name__,
-            str(self._meeting.folder.path),
-        ]
+        command = [sys.executable, "-P", "-X", "utf8", "-m", __name__, self._meeting.folder.path]
         with self._turn:
             if self.is_done:
                 return
             version = self._meeting.version
-            with psutil.Popen(command, stdout=PIPE, stderr=DEVNULL, encoding="utf-8") as child:
-                child.nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))  # Windows, or the rest
-                self._say(*child.communicate()[0].splitlines())
+            child = subprocess.run(command, capture_output=True, encoding="utf-8")
+            self._say(*child.stdout.splitlines())
             if not child.returncode:
                 self._done = version
 

@@ -64,7 +64,12 @@ class Chair:
         return button
 
     def column(self, name):
-        return dict(zip(self.texts("td.paper"), self.texts(f"td.{name}"), strict=True))
+        """In one look, since the table may be drawn again between two."""
+        script = (
+            "return [...document.querySelectorAll('.paper-row')]"
+            ".map((row) => arguments[0].map((cell) => row.querySelector(cell).textContent))"
+        )
+        return dict(self.js(script, ["td.paper", f"td.{name}"]))
 
     def sees(self, paper, status):
         self.wait(lambda: self.column("status").get(paper) == status)
