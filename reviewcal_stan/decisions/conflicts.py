@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..readers.options import several
 from ..readers.tables import key
-from ..readers.tables.ids import tidy_id
+from ..readers.tables.ids import may_be_one, tidy_id
 from ..reviews.table import Reviews
 from ..support import BoolArray, InputError, Notice, quoted, stop
 from . import notices
@@ -84,8 +84,27 @@ class Conflicts:
 def without_conflicts(reviews: Reviews, settings: Settings) -> Reviews:
     if settings["conflicts"] is None:
         return reviews
-    rows = Conflicts.of(settings.only(["conflicts"]), reviews).scored(reviews)
+    conflicts = Conflicts.of(settings.only(["conflicts"]), reviews)
+    _require_one_spelling(conflicts, reviews)
+    rows = conflicts.scored(reviews)
     return reviews.less(rows, "by someone with a conflict on that paper") if rows.any() else reviews
+
+
+def _require_one_spelling(conflicts: Conflicts, reviews: Reviews) -> None:
+    """Under another spelling of their name, someone's score of their own conflict would count."""
+    by_paper = reviews.to_frame().groupby("paper", observed=True)["reviewer"].agg(list).to_dict()
+    reviewing = set(map(_plain_name, reviews.reviewer_ids))
+    for person, papers in conflicts.papers.items():
+        names = person, conflicts.names[person]
+        for paper in papers if reviewing.isdisjoint(map(_plain_name, names)) else ():
+            for reviewer in by_paper.get(paper, ()):
+                are_addresses = "@" in person and "@" in reviewer
+                if not are_addresses and any(may_be_one(name, reviewer) for name in names):
+                    raise InputError(
+                        f"The conflicts list {quoted(person)} for paper {quoted(paper)}, which "
+                        f"{quoted(reviewer)} scored. If that is one person, spell them as the "
+                        "reviews do. If not, call the listed one something else."
+                    )
 
 
 def require_none_scored(reviews: Reviews, settings: Settings) -> None:

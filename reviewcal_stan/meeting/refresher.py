@@ -36,7 +36,8 @@ class Refresher:
         self._timer.start()
 
     def _refresh(self) -> None:
-        command = [sys.executable, "-P", "-X", "utf8", "-m", __name__, self._meeting.folder.path]
+        folder = str(self._meeting.folder.path)
+        command = [sys.executable, "-P", "-X", "utf8", "-m", __name__, folder]
         with self._turn:
             if self.is_done:
                 return

@@ -16,7 +16,7 @@ from ..decisions.round import Act, Entry, Round
 from ..decisions.sealing import against_the_draw
 from ..decisions.settings import OF_A_FIT, TABLES, Decided, Settings, of_fit
 from ..posterior import Posterior
-from ..readers.decisions import amounts_in
+from ..readers.decisions import columns_beside
 from ..readers.stops import questions
 from ..readers.tables import open_document
 from ..reviews.table import Reviews
@@ -61,7 +61,7 @@ class Request:
             found = entries.from_table(self.decided, reviews)
         else:
             found = entries.from_table(document := open_document(self.decided), reviews)
-            amounts = amounts_in(document)
+            amounts = columns_beside(document)
         return replace(self, entries=found[0], notices=found[1], amounts=amounts)
 
     def _require_clear_tables(self, competition: Competition) -> None:

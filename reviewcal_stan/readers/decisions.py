@@ -12,13 +12,20 @@ from .shape.statuses import is_gone
 from .tables import Document, Sheet, Table, as_text, key
 from .tables.headers import roles_in, vocabulary, words
 from .tables.ids import tidy_id
-from .tables.money import is_amount
 
 _UNDECIDED = ("undecided", "unspecified", "nodecision", "submitted", "pending")
 _WORDS = {word: each for each in (Decision.ACCEPT, Decision.REJECT) for word in (each, each.done)}
 _ANSWERS = {"yes": Decision.ACCEPT, "no": Decision.REJECT}
 _DOUBTS = vocabulary("if unless maybe pending not or round stage phase review")
-_WAITING = re.compile(r"\b(wait(ing)? ?list(ed)?|reserve|stand ?by|backup|alternate)\b")
+_WAITING = re.compile(r"\b(wait(ing)? ?list(ed)?|reserve|stand ?by|backup|alternate|substitute)\b")
+# Any other word after "Accepted" might take the acceptance back.
+_KINDS = vocabulary(
+    "as an the and for in to with is by conference journal workshop symposium proceedings findings "
+    "main track session oral poster spotlight highlight talk lightning flash keynote plenary "
+    "presentation paper full long short regular extended abstract note demo demonstration tutorial "
+    "panel research industry student virtual online notable top best award shepherd shepherded "
+    "shepherding minor revision revisions changes funding funded publication min minutes"
+)
 
 
 def _decision_in(said: str) -> Decision | None:
@@ -31,7 +38,13 @@ def _decision_in(said: str) -> Decision | None:
     if _WAITING.search(" ".join(own)):
         is_denied = _WORDS.get(first) is Decision.REJECT or {"no", "from", "off"} & set(own)
         return None if is_denied else Decision.WAITLIST
-    return _WORDS.get(first)
+    is_known = all(word in _KINDS or len(word) == 1 or _is_small(word) for word in rest)
+    return _WORDS.get(first) if is_known or _WORDS.get(first) is Decision.REJECT else None
+
+
+def _is_small(word: str) -> bool:
+    """The 2 of `Track 2`, and no amount."""
+    return len(word) < 3 and word.isdigit()
 
 
 def is_name_for(decision: Decision, name: str) -> bool:
@@ -88,7 +101,8 @@ def read_decisions(
         if decision is None:
             raise InputError(
                 f"{table.place(row)}: decision {quoted(said)} is not accept, reject, waitlist or "
-                "withdrawn. Write one of those, or leave the cell empty for an undecided paper."
+                "withdrawn. Write one of those, or leave the cell empty for an undecided paper. A "
+                "kind of acceptance can go in a column headed decided_as."
             )
         if not paper:
             raise InputError(f"{table.place(row)}: there is a decision but no paper. Fill it in.")
@@ -103,16 +117,14 @@ def read_decisions(
     return decisions
 
 
-def amounts_in(document: Document) -> dict[str, dict[str, str]]:
+def columns_beside(document: Document) -> dict[str, dict[str, str]]:
     """Column -> paper -> text, for the columns beside the decisions that may hold an award."""
     table = _table(document)
     papers = list(map(tidy_id, table.joined(one_of(table, "paper"))))
     is_ours = table.find("qualitysd") is not None  # papers.csv, with the user's columns at its end
     start = max(table.found("selected") or [0]) if is_ours else 0
     return {
-        header: {
-            p: cell for p, cell in zip(papers, table.column(column), strict=True) if is_amount(cell)
-        }
+        header: dict(zip(papers, table.column(column), strict=True))
         for column, header in enumerate(table.header)
         if column >= start and column not in one_of(table, "paper")
     }

@@ -32,7 +32,7 @@ ODD_PAPERS = Kind(
 ODD_ASSESSOR = Kind(
     "odd assessor",
     STOP,
-    "A column that is read as an assessor {doubt}.",
+    "One of the assessors {doubt}.",
     private="It is {column!q}. If that is no person, leave it out with {--ignore:{column}}, choose "
     "one of its values with {--where}, or name the columns of a long table with {--reviewer} and "
     "{--score}. If it is a person, add {--confirm-reviewers}.",
@@ -49,9 +49,9 @@ TWO_IN_A_HEADER = Kind(
 SUMMARY_REVIEWER = Kind(
     "summary reviewer",
     STOP,
-    "One reviewer's scores are exactly the {figure} of the others'.",
-    private="It is {name!q}. If that is a sheet or a file of results, add {--ignore:{name}}; if "
-    "rows, delete them. If it is a person, add {--confirm-reviewers}.",
+    "One reviewer always gives the {figure} of the others' scores.",
+    private="It is {name!q}. If those are results, leave them out with {--ignore:{name}} or, in a "
+    "table with a review a row, delete their rows. If it is a person, add {--confirm-reviewers}.",
 )
 ODD_NAMES = Kind(
     "odd names",

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..support import InputError, quoted
 from .shape.columns import one_of
-from .shape.statuses import is_status
+from .shape.statuses import is_status, statuses_in
 from .tables import Table, each, key, open_document, trim
 from .tables.headers import roles_in, suggests, unnumbered
 from .tables.ids import one_line, read_ids, tidy_reviewer
@@ -40,7 +40,8 @@ def read_details(source: SideTable) -> dict[str, Any]:
     columns: dict[str, dict[str, str]] = {}
     for column, header in enumerate(table.header):
         own = columns.setdefault(header, {})
-        for row, text in enumerate(map(one_line, table.cells[:, column])):
+        cells = statuses_in(table, column) if is_status(header) else table.cells[:, column]
+        for row, text in enumerate(map(one_line, cells)):
             if text and papers[row] and own.setdefault(papers[row], text) != text:
                 if column in roles.values() or is_status(header):
                     raise InputError(

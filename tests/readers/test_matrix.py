@@ -39,8 +39,8 @@ def test_max_may_be_a_person(read):
 @pytest.mark.parametrize(
     ("header", "function", "doubt"),
     [
-        ("Schnitt", lambda votes: round(sum(votes) / 3, 1), "holds the mean"),
-        ("Summe", sum, "holds the sum"),
+        ("Schnitt", lambda votes: round(sum(votes) / 3, 1), "gives the mean"),
+        ("Summe", sum, "gives the sum"),
         ("Euros", lambda votes: 1000 * votes[0], "much larger"),
         ("Novelty", max, "criterion"),
         ("SD", lambda votes: votes[1], "initials"),

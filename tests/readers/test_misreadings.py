@@ -186,7 +186,7 @@ def test_doubtful_columns_need_confirming(name, cells, read, refusal):
 def test_a_rounded_mean_is_known_by_its_numbers(refusal):
     votes = np.random.default_rng(0).integers(1, 6, (30, 3))
     rows = [",".join(map(str, row)) for row in votes]
-    assert "rounded mean" in refusal(with_column("Ka", votes.mean(axis=1).round(), rows))
+    assert "gives the mean" in refusal(with_column("Ka", votes.mean(axis=1).round(), rows))
 
 
 def test_an_average_is_no_reviewer(read, refusal):

@@ -82,6 +82,7 @@ def test_a_score_from_someone_with_a_conflict_is_left_out(table, tmp_path):
         ("Bewilligt", [600, 1000], True),
         ("Award", [1000, 1000], False),
         ("Rank", [1, 2], False),
+        ("Year", [999, 999], False),
     ],
 )
 def test_a_smaller_award_beside_a_decision_stops(column, values, stops):
@@ -94,6 +95,17 @@ def test_a_smaller_award_beside_a_decision_stops(column, values, stops):
             fitted.papers(**rule)
         details.loc[0, "cost"] = 600
     assert fitted.decision(**rule)["budget"]["spent"] == 9000 - 400 * stops
+
+
+@pytest.mark.parametrize(
+    ("column", "value"), [("Award", "0.6k"), ("Funded", "60%"), ("Notes", "reduced to 600")]
+)
+def test_a_smaller_award_in_other_words_stops(column, value):
+    fitted = rc.fit(rc.example(), model="platt-burges")
+    details = pd.DataFrame({"paper": fitted.reviews.paper_ids, "cost": 1000})
+    decided = pd.DataFrame({"paper": ["P001"], "decision": "accept", column: value})
+    with pytest.raises(rc.InputError, match=f'"{column}" seems to award "P001" another'):
+        fitted.papers(budget=9000, cost="cost", details=details, decided=decided)
 
 
 def test_a_total_beside_each_reviewer_is_no_score(table, refusal):

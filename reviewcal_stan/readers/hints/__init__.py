@@ -9,7 +9,7 @@ from ...support import Notice
 from ..extract import Extract
 from ..options import Options
 from ..validate.reading import Reading
-from . import columns, ids, restarts, scores, slots, wide
+from . import columns, ids, restarts, results, scores, slots, wide
 
 
 def of_layout(extract: Extract, options: Options) -> Iterator[Notice]:
@@ -32,6 +32,8 @@ def of_reading(reading: Reading) -> Iterator[Notice]:
     yield from ids.of_ids(reading)
     if not options.confirm_reviewers:
         yield from slots.of_reviewers(reading)
+        if extract.is_plain:
+            yield from results.of_results(reading)
     if extract.is_plain:
         yield from restarts.of_restarts(reading)
         yield from columns.not_read(reading)

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import pandas as pd
 
-from ...support import FloatArray, Notice, quoted
+from ...support import Notice, quoted
 from .. import notices
 from ..tables.ids import PLACEHOLDERS, Ids, look_alikes
 from ..validate.reading import Reading
@@ -17,11 +16,8 @@ def of_ids(reading: Reading) -> Iterator[Notice]:
     yield from _of_spellings("reviewer", reviewer)
     if withheld := sorted(set(reading.extract.withheld).difference(reading.papers.index)):
         yield notices.WITHHELD(papers=withheld)
-    if not reading.extract.is_plain:
-        return
-    yield from _of_self_ratings(paper, reviewer)
-    if reading.extract.format == "table" and not reading.options.confirm_reviewers:
-        yield from _of_summaries(paper, reviewer, reading.score.values[reading.rows])
+    if reading.extract.is_plain:
+        yield from _of_self_ratings(paper, reviewer)
 
 
 def _of_spellings(role: str, ids: Ids) -> Iterator[Notice]:
@@ -43,21 +39,3 @@ def _of_self_ratings(paper: Ids, reviewer: Ids) -> Iterator[Notice]:
     is_numbered = all(map(str.isdigit, paper[rows].used))
     if not is_numbered or (set(paper.used) == set(reviewer.used) and rows.sum() > len(same) / 2):
         yield notices.SELF_RATINGS(count=int(rows.sum()))
-
-
-def _of_summaries(paper: Ids, reviewer: Ids, scores: FloatArray) -> Iterator[Notice]:
-    """A reviewer who gives the others' mean or sum, to the last digit, wherever they disagree."""
-    count, total, squares = (
-        np.bincount(paper.codes, w)[paper.codes] for w in (None, scores, scores**2)
-    )
-    others, rest = np.maximum(count - 1, 1), total - scores
-    disagree = squares - scores**2 - rest**2 / others > 1e-9
-    load = np.bincount(reviewer.codes, disagree)
-    # Whole numbers may be the mean by design, as in a table that someone has made up.
-    has_fractions = np.bincount(reviewer.codes, scores % 1) > 0
-    for name, figure, could in (("mean", rest / others, has_fractions), ("sum", rest, True)):
-        misses = np.bincount(reviewer.codes, disagree & (np.abs(figure - scores) > 0.051))
-        for code in np.flatnonzero(
-            could & (load >= 4) & (load >= len(paper.used) / 2) & (misses == 0)
-        ):
-            yield notices.SUMMARY_REVIEWER(figure=name, name=reviewer.labels[code])

@@ -99,12 +99,15 @@ def _of_zeros(reading: Reading) -> Iterator[Notice]:
     least, following, top = values[[0, 1, -1]]
     is_outside = top in _USUAL_TOPS and following >= least + 1
     is_apart = following - least > top / 4 or counts[0] > max(2, counts[1])
-    if (is_outside or is_apart) and not _go_with_low_scores(scores, least, reading.paper):
+    # Scores that pile up towards the bottom need less evidence that it is their floor.
+    piles_up = following == least + 1 and (np.diff(counts) < 0).all() and counts[1] > 20
+    errors = 1 if piles_up and not scale.lower_is_better else 3
+    if (is_outside or is_apart) and not _go_with_low_scores(scores, least, reading.paper, errors):
         count, ends = int((scores == least).any(axis=0).sum()), f"{scale.low:g}:{scale.high:g}"
         yield notices.ZEROS(code=int(least), count=count, scale=ends)
 
 
-def _go_with_low_scores(scores: FloatArray, least: float, paper: Ids) -> bool:
+def _go_with_low_scores(scores: FloatArray, least: float, paper: Ids, errors: int) -> bool:
     """A true lowest score goes to papers that others find weak. A code goes to any paper."""
     others = pd.DataFrame(np.where(scores == least, np.nan, scores).T).mean(axis=1)
     means = others.groupby(paper.codes).mean().dropna()
@@ -112,7 +115,7 @@ def _go_with_low_scores(scores: FloatArray, least: float, paper: Ids) -> bool:
     error = means.std() * np.sqrt((counts**2).sum() - counts.sum() ** 2 / len(counts))
     low, high = others.min(), others.max()
     are_weakest = (means[counts > 0] <= low + 0.15 * (high - low)).all() and counts.any()
-    return bool(are_weakest or counts @ (means - means.mean()) < -3 * error)
+    return bool(are_weakest or counts @ (means - means.mean()) < -errors * error)
 
 
 def _of_ranks(reading: Reading) -> Iterator[Notice]:

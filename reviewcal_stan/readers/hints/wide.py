@@ -19,6 +19,10 @@ from ..validate.reading import Reading
 
 _SERIAL = re.compile(r"[0-9]+|(?<=[a-z _])[A-Z]$")  # of Judge 1, or JudgeA
 _OF_A_PERSON = vocabulary("age years experience seniority gender sex confidence expertise minutes")
+_OF_A_POST = vocabulary(
+    "room panel table group team grade class level year taught no number alter jahre berufsjahre "
+    "erfahrung raum gruppe edad años grupo sala âge groupe salle"
+)
 # One of these words casts doubt on an assessor's header, though some are surnames too.
 _DOUBTFUL = (FOREIGN | CRITERION_WORDS) | vocabulary(
     "round rounds stage phase cycle age year years months weeks duration budget amount cost costs "
@@ -36,8 +40,9 @@ def of_matrix(matrix: Matrix, options: Options) -> Iterator[Notice]:
     names, values = [table.header[c] for c in assessors], bare_numbers(table.cells[:, assessors]).T
     affixes = Counter(b.replace(a, "*") for a in names for b in names if a in b != a and a[1:])
     for pattern, count in affixes.most_common(1):
-        if count > 1 and 4 * count > len(names) and len(key(pattern)) > 2:
-            doubt = "seems to be worked out from an assessor's own"
+        is_marked = len(key(pattern)) > 2 or re.fullmatch(r"\*[\W_]+[0-9]\W*", pattern)
+        if count > 1 and 4 * count > len(names) and is_marked:
+            doubt = "seems to be another's second round, or to be worked out from their scores"
             yield notices.ODD_ASSESSOR(doubt=doubt, column=pattern)
             return
     if crossed := _crossed(names):
@@ -66,7 +71,8 @@ def of_papers(reading: Reading) -> Iterator[Notice]:
 
 
 def _is_of_a_person(name: str) -> bool:
-    return len(words(name)) < 4 and bool(_OF_A_PERSON.intersection(words(name)))
+    own = set(words(name))
+    return bool(own) and (own <= _OF_A_POST or (len(own) < 4 and bool(own & _OF_A_PERSON)))
 
 
 def _crossed(names: list[str]) -> str:
@@ -108,10 +114,8 @@ def _doubt(name: str, own: FloatArray, others: FloatArray, ceiling: float) -> st
     rows = (~np.isnan(others)).sum(axis=0) > 1
     own, others = own[rows], others[:, rows]
     gaps = np.fmax.reduce(others, initial=-np.inf) - np.fmin.reduce(others, initial=np.inf)
-    if np.sum(gaps > 0) >= 4 and (found := figures(own, others, "mean sum gap", 0.051)):
+    if np.sum(gaps > 0) >= 4 and (found := figures(own, others, "gap", 0.051)):
         return f"holds the {found} of the others"
-    if np.sum(gaps >= 2) >= 10 and figures(own, others, "mean", 0.5):
-        return "holds the rounded mean of the others"
     if len(own) >= 4 and ceiling > 0 and np.mean(own > 2 * ceiling) > 0.3:
         return "holds much larger numbers than the others"
     return "is named like a criterion, a detail or a sum" if _DOUBTFUL & {*words(name)} else None

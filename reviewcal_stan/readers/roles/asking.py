@@ -7,6 +7,7 @@ from itertools import chain, islice, permutations
 from ...support import InputError, Setting, Words, joined, listing, text
 from ..extract import Roles
 from ..options import REQUIRED, Unclear
+from ..shape.blocks import LABELS
 from ..shape.columns import MOST_SHOWN, columns_of, varies
 from ..tables import Document, Table, trim
 from ..tables.headers import (
@@ -48,6 +49,8 @@ def what_is_missing(table: Table, roles: Roles) -> InputError:
         text("Add {flags}. Name several columns to join ids, or to add criteria up.", flags=flags),
         *(way for role, way in _LAYOUTS.items() if role in missing),
     ]
+    if "score" in missing and LABELS in table.header:
+        advice.insert(0, _other_row(table))
     if "paper" not in missing and _are_numbered_alike(table, roles):
         advice.append(text("If each numbered column is a paper, use {--transpose}."))
     if any(cell.startswith(("{'", "[{'")) for cell in table.cells[:1].ravel()):
@@ -65,6 +68,16 @@ def what_is_missing(table: Table, roles: Roles) -> InputError:
     error = Unclear(message, **_only_choice(table, roles, *missing) if len(missing) == 1 else {})
     error.so_far = table, roles
     return error
+
+
+def _other_row(table: Table) -> Words:
+    """Nothing says which row of a header names what is scored, and which who scored it."""
+    labels = list(filter(None, dict.fromkeys(table.column(table.header.index(LABELS)))))
+    return text(
+        "The header has two rows. If {labels:6} are criteria, and no people or papers, add "
+        "{--score:{labels}}. If they are rounds, name only the one that counts.",
+        labels=labels[:MOST_SHOWN],
+    )
 
 
 def _are_numbered_alike(table: Table, roles: Roles) -> bool:

@@ -4,13 +4,15 @@ import re
 from dataclasses import replace
 from itertools import chain
 
+import pandas as pd
+
 from .. import notices
 from ..extract import Roles
 from ..options import Options
 from ..tables import Document, Sheet, Table, grade_key
 from ..tables.grid import LEVELS
 from ..tables.headers import named_by
-from ..tables.values import MARKERS, are_scores, holds_times
+from ..tables.values import MARKERS, are_scores, bare_numbers, holds_times
 from .blocks import CELLS, melted, stacked
 from .columns import flagged, guess
 from .summaries import is_summary
@@ -64,8 +66,18 @@ def _melted(table: Table, options: Options) -> tuple[Table, Roles] | None:
         return melted(table, blocks, roles, "paper")
     taken = {*texts, *chain(*roles.values()), *range(min(roles["reviewer"], default=0))}
     papers = [c for c in filled if c not in taken and not is_summary(table.header[c])]
+    if papers and _numbers_the_rows(table, roles["reviewer"], papers[0]):
+        papers.pop(0)
     if flags := options.columns.get("score"):
         papers = [c for c in papers if any(c in named_by(flag, table.header) for flag in flags)]
     blocks = [(table.header[c].rpartition(LEVELS)[2], {CELLS: c}) for c in papers]
     table = table.noting(notices.PAPER_COLUMNS(columns=list(dict(blocks))))
     return melted(table, blocks, roles, "paper") if blocks else None
+
+
+def _numbers_the_rows(table: Table, reviewer: list[int], column: int) -> bool:
+    """Whether it counts 1, 2, 3 down the rows that share a name, as judges or rounds do."""
+    counted = pd.Series(0, range(len(table))).groupby(table.joined(reviewer)).cumcount() + 1
+    return (
+        counted.sum() > len(table) + 1 and (counted == bare_numbers(table.cells[:, column])).all()
+    )

@@ -13,6 +13,7 @@ from ..tables import Document, Sheet, Table, each, grade_key, key
 from ..tables.grid import LEVELS
 from ..tables.headers import (
     PEOPLE_WORDS,
+    PROSE_WORDS,
     SUMMARY_WORDS,
     named_by,
     roles_in,
@@ -25,7 +26,7 @@ from ..tables.values import MARKERS, are_scores, bare_numbers
 from .blocks import CELLS, blocks_of, melted
 from .columns import flagged, one_of
 from .select import filled_down
-from .statuses import is_status, without_gone
+from .statuses import is_status, statuses_in, without_gone
 from .summaries import (
     TALLIES,
     figures,
@@ -98,8 +99,8 @@ def shaped(table: Table, options: Options) -> Shaped:
     people = [column for column in rest if _is_assessor(table.header[column])]
     table = without_footers(filled_down(table, chain(*roles.values())), paper[0], people)
     for status in (column for column in rest if is_status(table.header[column])):
-        table = without_gone(table, {"paper": paper}, table.column(status), may_ask=True)
-    filled = [column for column in rest if any(table.column(column))]
+        table = without_gone(table, {"paper": paper}, statuses_in(table, status), may_ask=True)
+    filled = [c for c in rest if any(table.column(c)) and not _is_comment(table, c, options)]
     if flags := options.columns.get("score"):
         named = {column for flag in flags for column in named_by(flag, table.header)}
         assessors = [column for column in filled if column in named]
@@ -117,6 +118,11 @@ def shaped(table: Table, options: Options) -> Shaped:
     )
     matrix = Matrix(table, paper[0], assessors, [table.header[column] for column in people])
     return Shaped(*melted(table, blocks, roles, "reviewer"), matrix)
+
+
+def _is_comment(table: Table, column: int, options: Options) -> bool:
+    is_named_so = PROSE_WORDS.intersection(words(table.header[column]))
+    return bool(is_named_so) and not are_scores(table.column(column), options.grades).any()
 
 
 def _is_person(table: Table, column: int, people: set[int]) -> bool:

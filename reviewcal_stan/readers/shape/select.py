@@ -92,7 +92,10 @@ def _selected(document: Document, options: Options) -> Document:
     for pattern in options.ignore:
         found = list(_headed(sheets, partial(_matching, pattern)))
         for cells, row, columns in found:
-            cells[row:, columns] = ""
+            if options.transpose and (cells[:row] != "").sum(axis=1).max(initial=0) > 1:
+                cells[row] = ""  # below the header, it names an assessor
+            else:
+                cells[row:, columns] = ""
         if not found:
             raise stop(
                 "{--ignore:{pattern}} fits no one column of {where}. For several, use *.",

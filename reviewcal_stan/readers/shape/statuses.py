@@ -24,6 +24,9 @@ _OF_REVIEW = {
     for noun in PEOPLE_WORDS | vocabulary("review assignment evaluation assessment score")
     for ending in _EITHER
 }
+_TICK_BOXES = vocabulary("withdrawn iswithdrawn deskreject deskrejected")
+_TICKS = dict.fromkeys(vocabulary("yes y true 1 x ✓ ✔"), "withdrawn")
+_TICKS |= dict.fromkeys(vocabulary("no n false 0 -"), "active")
 _GONE = re.compile(
     r"\b(withdrawn|withdrew|desk ?reject(ed|ion)?|reject(ed)? desk)\b"
     r"|^(\w+ )?deleted\b|^duplicate( of .*| submission| entry)?$|^merged( into .*)?$"
@@ -42,7 +45,7 @@ _MAYBE_NO_REVIEW = re.compile(
 _COMPETING = re.compile(
     r"(accept|approved|funded|active|eligible|valid|ok|open|new|received|(re)?submitted|complete"
     r"|done|scored|graded|assessed|evaluated|confirmed|present|success|reinstated|not withdrawn"
-    r"|final|finished|(under |in )?review|undecided|unspecified|no decision|none|$)"
+    r"|short ?list|final|finished|(under |in )?review|undecided|unspecified|no decision|none|$)"
 )
 
 
@@ -92,7 +95,13 @@ def _same_paper(papers: TextArray, rows: BoolArray) -> BoolArray:
 
 
 def is_status(header: str) -> bool:
-    return key(header) in _EITHER | _OF_PAPER
+    return key(header) in _EITHER | _OF_PAPER | _TICK_BOXES
+
+
+def statuses_in(table: Table, column: int) -> TextArray:
+    """Under `Withdrawn?`, a tick is a status."""
+    ticks = _TICKS if key(table.header[column]) in _TICK_BOXES else {}
+    return each(table.column(column), lambda cell: ticks.get(cell.casefold(), cell))
 
 
 def without_gone(
@@ -137,7 +146,7 @@ def with_statuses_applied(table: Table, roles: Roles) -> Table:
     names = {column: key(name) for column, name in enumerate(table.header) if column not in taken}
     for column, name in names.items():
         if is_status(name):
-            table = without_gone(table, roles, table.column(column), name in _EITHER, True)
+            table = without_gone(table, roles, statuses_in(table, column), name in _EITHER, True)
     for column, name in names.items():
         if name in _EITHER or name in _OF_REVIEW:
             status = table.column(column)

@@ -93,7 +93,8 @@ def without_summaries(table: Table, roles: Roles, confirmed: bool) -> Table:
         if doubtful and label not in certain and not confirmed:
             raise stop(
                 "{place}: the reviewer {label!q} may be a summary of the other reviews. Delete "
-                "these rows; or, if it is a person, add {--confirm-reviewers}.",
+                "these rows or, if it is a sheet or a file, add {--ignore:{label}}. If it is a "
+                "person, add {--confirm-reviewers}.",
                 place=table.place(int((cells == label).argmax())),
                 label=label,
             )

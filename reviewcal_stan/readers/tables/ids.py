@@ -19,6 +19,7 @@ _DESTROYED = re.compile(
 )
 _WHOLE_WITH_POINT = re.compile(r"[0-9]+\.0")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
+_TITLES = {"dr", "prof", "professor", "mr", "ms", "mrs", "phd"}
 _NUMBERED = re.compile(r"(?P<stem>\D*?)[\W_]*(?P<slot>[0-9]{1,2}|(?<![^\W_])[a-h])\W*")
 PLACEHOLDERS = frozenset(
     {"NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "None", "-", "?", "Anonymous", "unknown"}
@@ -111,6 +112,21 @@ def look_alikes(ids: Ids) -> list[tuple[str, str]]:
     first: dict[str, str] = {}
     twins = zip(map(first.setdefault, plain.split("\0"), labels), labels, strict=True)
     return [(twin, label) for twin, label in twins if twin != label]
+
+
+def may_be_one(one: str, other: str) -> bool:
+    """As `Dr T. Beck`, `Beck, Tom` and `tom.beck@example.org` may."""
+    short, long = sorted(map(_name_parts, (one, other)), key=len)
+    rest = long - short
+    initials = {part[0] for part in rest if part.isalpha()} | rest
+    are_alike = all(p in initials or (p.isalpha() and p[0] in rest) for p in short - long)
+    return are_alike and any(len(part) > 1 and part.isalpha() for part in short & long)
+
+
+def _name_parts(name: str) -> set[str]:
+    letters = unicodedata.normalize("NFKD", name.partition("@")[0].casefold())
+    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return set(re.findall(r"[^\W\d_]+|\d+", bare)) - _TITLES
 
 
 def slot(label: str) -> tuple[str, int] | None:

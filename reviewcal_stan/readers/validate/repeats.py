@@ -25,9 +25,11 @@ from ..shape.blocks import LABELS
 from ..tables import TextArray, each, key
 from ..tables.headers import QUESTION_WORDS, names_a_sum, suggests, vocabulary, words
 from ..tables.ids import Ids
-from ..tables.values import Numbers, holds_times
+from ..tables.values import ROUNDING, Numbers, holds_times
 
 _WHEN = vocabulary("timestamp time date submitted modified updated completion")
+_MOST_CRITERIA = 50
+_NO_CRITERIA = "row{s} of a total or a confidence among the criteria"
 
 
 def one_row_each(
@@ -49,7 +51,7 @@ def one_row_each(
     entry = review if criterion is None else review * len(criterion.labels) + criterion.codes
     if criterion is not None:
         others = each(criterion.labels, _is_no_criterion, bool)[criterion.codes[rows]]
-        extract.skipped["row{s} of a total or a confidence among the criteria"] += int(others.sum())
+        extract.skipped[_NO_CRITERIA] += int(others.sum())
         rows = rows[~others]
     if how == "latest":
         rows = _by_time(extract, rows, entry)
@@ -78,6 +80,9 @@ def one_row_each(
     rows = rows[~np.isnan(score[rows])]
     if criterion is None:
         return rows
+    totals = np.isin(criterion.codes[rows], _totals(review[rows], criterion[rows], score[rows]))
+    extract.skipped[_NO_CRITERIA] += int(totals.sum())
+    rows = rows[~totals]
     own = pd.Series(score[rows]).groupby(review[rows])
     if (short := (own.transform("size") < len(criterion[rows].used)).to_numpy()).any():
         raise InputError(
@@ -92,6 +97,23 @@ def one_row_each(
 
 def _is_no_criterion(label: str) -> bool:
     return names_a_sum(label) or suggests(label, "confidence")
+
+
+def _totals(review: IntArray, criterion: Ids, score: FloatArray) -> list[int]:
+    """The criteria that are a sum or a mean of others in every review, whatever their name."""
+    from scipy.optimize import nnls
+
+    if not 2 < len(criterion.used) <= _MOST_CRITERIA:
+        return []
+    table = pd.Series(score, [review, criterion.codes]).unstack().dropna().drop_duplicates()
+    totals = []
+    for code, own in table.items() if len(table) >= 2 * table.shape[1] else ():
+        parts = table.drop(columns=code).to_numpy()
+        weights = nnls(parts, own.to_numpy())[0]
+        is_exact = np.abs(parts @ weights - own).max() < ROUNDING and (weights > 0.01).sum() > 1
+        if is_exact and (weights.sum() > 1.5 or (own % 1).any()):
+            totals.append(code)
+    return totals
 
 
 def _is_time(header: str, cells: TextArray) -> bool:
