@@ -1,21 +1,28 @@
 """Keeping a folder's files up to date during a meeting, without making the page wait.
 
-The work is done by this module as a program, since a thread would hold up the server's. It keeps
-the server's priority, or a busy machine would leave it holding the locks that decisions need.
+The work is done by this module as a program, since a thread would hold up the server's. Its priority
+is only a little lower, or a busy machine would leave it holding the locks that decisions need.
 """
 
-import subprocess
 import sys
 import threading
 from collections.abc import Callable
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 from typing import Self
+
+import psutil
 
 from ..support import Edge
 from ..support.notices import labelled
 from .recording import Meeting, NotRefreshed
 
 PAUSE_SECONDS = 2.0
+
+
+def _a_little_lower() -> int:
+    """Windows has classes of priority, and the others have niceness."""
+    return getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", psutil.Process().nice() + 5)
 
 
 class Refresher:
@@ -42,8 +49,9 @@ class Refresher:
             if self.is_done:
                 return
             version = self._meeting.version
-            child = subprocess.run(command, capture_output=True, encoding="utf-8")
-            self._say(*child.stdout.splitlines())
+            with psutil.Popen(command, stdout=PIPE, stderr=DEVNULL, encoding="utf-8") as child:
+                child.nice(_a_little_lower())
+                self._say(*child.communicate()[0].splitlines())
             if not child.returncode:
                 self._done = version
 

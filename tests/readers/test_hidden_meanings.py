@@ -66,7 +66,8 @@ def test_a_second_round_is_not_further_judges(suffix, read, refusal):
 
 @pytest.mark.parametrize("header", ["Room", "Grade taught", "Berufsjahre"])
 def test_a_judges_post_is_no_paper(header, refusal):
-    table = jury().T.rename_axis("Judge").assign(**{header: [4, 7, 3, 8, 5]})
+    table = jury(4).set_axis(["Aurora", "Beacon", "Cobalt", "Drift"]).T.rename_axis("Judge")
+    table[header] = [4, 7, 3, 8, 5]
     assert f'"{header}" is unlike' in refusal(table.to_csv(), transpose=True)
 
 

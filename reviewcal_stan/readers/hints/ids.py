@@ -33,6 +33,8 @@ def _of_spellings(role: str, ids: Ids) -> Iterator[Notice]:
 
 def _of_self_ratings(paper: Ids, reviewer: Ids) -> Iterator[Notice]:
     """Two numbers may be equal by chance, unless the same people are on both sides."""
+    if set(reviewer.labels).isdisjoint(paper.labels):
+        return
     same = pd.Index(paper.labels).get_indexer(reviewer.labels)
     if not (rows := same[reviewer.codes] == paper.codes).any():
         return

@@ -119,15 +119,17 @@ def _go_with_low_scores(scores: FloatArray, least: float, paper: Ids, errors: in
 
 
 def _of_ranks(reading: Reading) -> Iterator[Notice]:
-    scores, reviewer, extract = reading.score.values, reading.reviewer, reading.extract
-    places = pd.Series(scores).groupby(reviewer.codes).rank(method="first").dropna()
-    named = {"standing", "order", "preference"} & {*words(" ".join(extract.headers["score"]))}
-    if named or (
-        len(places) > max(5, places.max())
-        and places.max() > 1
-        and (places == scores[places.index]).all()
-    ):
+    named = {"standing", "order", "preference"} & {
+        *words(" ".join(reading.extract.headers["score"]))
+    }
+    if named or _are_places(reading.score.values[reading.rows], reading.reviewer[reading.rows]):
         yield notices.RANKS()
+
+
+def _are_places(scores: FloatArray, reviewer: Ids) -> bool:
+    if np.sum(scores == 1) != len(reviewer.used) or not 1 < scores.max() < len(scores) > 5:
+        return False
+    return bool((pd.Series(scores).groupby(reviewer.codes).rank(method="first") == scores).all())
 
 
 def _of_other_scales(scores: FloatArray, reviewer: Ids) -> Iterator[Notice]:

@@ -60,8 +60,9 @@ def _among_names(reviewer: Ids) -> Iterator[Notice]:
     labels = reviewer.used
     if len(labels) > SAMPLE:  # a placeholder would be among the busiest
         labels = reviewer.labels[np.argsort(-np.bincount(reviewer.codes))[:SAMPLE]]
-    for pattern in map(id_pattern, filter(_FIRST.search, labels)):
-        numbered = sorted(label for label in labels if id_pattern(label) == pattern)
-        named = sum("@" in label or "0" not in id_pattern(label) for label in labels)
+    patterns = {label: id_pattern(label) for label in labels}
+    named = sum("@" in label or "0" not in own for label, own in patterns.items())
+    for first in filter(_FIRST.search, labels):
+        numbered = sorted(label for label, own in patterns.items() if own == patterns[first])
         if 1 < len(numbered) <= _MOST_SLOTS and named > 1:
             yield notices.SOME_NUMBERED(count=len(numbered), ids=numbered)

@@ -130,7 +130,8 @@ def filled_down(table: Table, columns: Iterable[int]) -> Table:
     """Ditto marks and merged cells take the text above them."""
     cells = table.cells
     for column in columns:
-        if not _DITTO.isdisjoint(map(str.strip, cells[1:, column])):
+        whole = "".join(cells[1:, column].tolist())  # as one text, since there may be a million
+        if any(mark in whole for mark in _DITTO):
             same, cells = each(cells[:, column], lambda c: c.strip() in _DITTO, bool), cells.copy()
             cells[:, column] = cells[np.maximum.accumulate(np.arange(len(same)) * ~same), column]
     return replace(table, cells=cells)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from ...support import FloatArray, InputError, quoted, stop
 from .. import notices
@@ -75,14 +74,15 @@ def passes_for_votes(own: FloatArray, others: FloatArray) -> bool:
 def without_summaries(table: Table, roles: Roles, confirmed: bool) -> Table:
     """A long table less its rows of totals, and less totals of nothing."""
     paper, reviewer, score = roles["paper"][0], roles["reviewer"][-1], roles["score"][0]
-    zero = each(table.cells[:, score], lambda text: not text.strip("0., ") and "0" in text, bool)
-    if zero.any() and len(parts := per_review(table, roles)) > 1:
+    zeros = {text for text in set(table.cells[:, score]) if not text.strip("0., ") and "0" in text}
+    if zeros and len(parts := per_review(table, roles)) > 1:
+        zero = each(table.cells[:, score], zeros.__contains__, bool)
         table = replace(table, cells=table.cells.copy())  # empty criteria add up to 0
         table.cells[zero & np.isnan(bare_numbers(table.cells[:, parts])).all(axis=1), score] = ""
     cells = table.cells[:, reviewer]
     rows = cells == ""
     rows[rows] = each(table.cells[rows][:, [0, paper]], is_summary, bool).any(axis=1)
-    labels = pd.unique(cells)
+    labels = dict.fromkeys(cells)
     joined = "\0".join(labels).casefold()  # as one text, since there may be a million
     if not any(word in joined for word in _NEVER_NAMES | _JOINT):
         return table.without(rows, REASON)
