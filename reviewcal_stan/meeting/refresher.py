@@ -1,7 +1,7 @@
 """Keeping a folder's files up to date during a meeting, without making the page wait.
 
-The work is done by this module as a program, since a thread would hold up the server's. Its priority
-is only a little lower, or a busy machine would leave it holding the locks that decisions need.
+The work is done by this module as a program, since a thread would hold up the server's. Its
+priority is only a little lower, or a busy machine would leave it holding locks that decisions need.
 """
 
 import sys

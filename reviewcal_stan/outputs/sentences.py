@@ -99,7 +99,8 @@ def top_paper(results: Results) -> Text:
     """So that a reversed scale is noticed."""
     best, reviews = results.table["rank"].idxmin(), results.reviews
     scores = raw_scores(reviews)[best].split(", ")
-    given = f"of {', '.join(scores)}" if len(scores) <= 5 else f"from {scores[0]} to {scores[-1]}"
+    mean = results.table["raw_mean"][best]
+    given = f"of {', '.join(scores)}" if len(scores) <= 5 else f"that average {mean:.3g}"
     remedy = text("with {--lower-is-better}")
     if reviews.source.grades:
         remedy = text("with {--grades:{order}}", order=",".join(reversed(reviews.source.grades)))
@@ -146,8 +147,9 @@ def standing(results: Results) -> list[str]:
         groups = results.table["group"][decided == ""].value_counts()
         sure, out, unsure = (groups.get(name, 0) for name in ("accept", "reject", "discuss"))
         lines.append(
-            f"{'Of the rest' if any(decided) else 'By their chances'}, {sure:,} are clearly in and "
-            f"{out:,} clearly out. That leaves {unsure:,} to discuss."
+            f"{'Of the rest' if any(decided) else 'By their chances'}, {sure:,} "
+            f"{'is' if sure == 1 else 'are'} clearly in and {out:,} clearly out. "
+            f"That leaves {unsure:,} to discuss."
         )
     if spending:
         lines.append(f"The money: {sums(results, results.competition.pools)}.")

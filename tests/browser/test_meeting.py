@@ -164,7 +164,8 @@ def assert_true_of(chair, folder):
     assert f"the list has {papers['selected'].sum()} papers" in summary
     assert not any(decided) or f"{accepted} accepted, {rejected} rejected" in summary
     sure, out, unsure = (groups.get(name, 0) for name in ("accept", "reject", "discuss"))
-    claim = f"{sure} are clearly in and {out} clearly out. That leaves {unsure} to discuss."
+    verb = "is" if sure == 1 else "are"
+    claim = f"{sure} {verb} clearly in and {out} clearly out. That leaves {unsure} to discuss."
     assert ("the list is final" if all(decided) else claim) in summary
     assert f"{papers['selected'].sum()} on the list" in chair.find("#count").text
     words = {"accept": "accepted", "reject": "rejected"}

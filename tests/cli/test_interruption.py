@@ -73,6 +73,7 @@ def test_an_interruption_leaves_no_sampler_and_no_file(earlier, command, sent):
 
 @pytest.mark.skipif(cores() < 2, reason="one core starts no worker")
 @pytest.mark.parametrize("command", ["compare --workers 2", "fit --method gibbs"])
+@pytest.mark.slow
 def test_ctrl_c_while_the_workers_start_is_not_lost_and_prints_no_traceback(earlier, command):
     """With so many draws, only the interruption can end it."""
     arguments = [*command.split(), EXAMPLE, "--draws", "1000000", "--out", earlier]

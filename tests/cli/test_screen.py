@@ -31,6 +31,7 @@ def test_the_example_takes_a_few_plain_lines_and_verbose_has_the_rest():
     assert "R-hat" in more and "One more review" in more and "top paper" not in more
 
 
+@pytest.mark.slow
 def test_no_model_that_topics_would_fool_is_advised():
     said_by("simulate", "--mean=9", "--topic-sd=1.5")
     said = said_by("fit", "simulated.csv", "--method=gibbs", "--accept=25%", "--verbose")
@@ -39,6 +40,7 @@ def test_no_model_that_topics_would_fool_is_advised():
         assert not re.search("ordinal|--prior", said + page.read())
 
 
+@pytest.mark.slow
 def test_the_advice_on_separate_panels_is_whole_and_ends_the_check():
     table = rc.example().to_frame().rename(columns={"track": "section"})
     table.assign(reviewer=table["reviewer"] + table["section"]).to_csv("in.csv", index=False)

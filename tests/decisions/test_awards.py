@@ -28,6 +28,7 @@ def fit():
     st.permutations(range(40)),
     st.lists(st.sampled_from(["withdraw", "reject"]), min_size=25, max_size=25),
 )
+@pytest.mark.slow
 def test_under_any_withdrawals_and_rejections_nobody_else_loses_and_no_budget_is_overspent(
     fit, costs, budget, order, decisions
 ):

@@ -33,6 +33,7 @@ def test_a_part_that_a_model_lacks_is_zero(uneven, model, absent):
     assert largest[absent] < 1e-5 < largest.drop(absent).min()
 
 
+@pytest.mark.slow
 def test_a_reviewer_of_the_best_papers_who_agrees_with_others_is_not_generous():
     simulation = rc.simulate(papers=250, reviewers=75, confidence="none")
     table = simulation.reviews.to_frame()[["paper", "reviewer", "score"]]

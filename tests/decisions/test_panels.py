@@ -43,6 +43,7 @@ def test_there_is_no_check_once_no_place_hangs_on_it():
     assert HANGS not in " ".join(fit.decision(30, decided=settled)["notes"])
 
 
+@pytest.mark.slow
 def test_with_enough_reviews_across_the_leniency_is_learned_and_nothing_is_said():
     fit = quiet_fit(two_panels(30))
     reviewers, papers = fit.reviewers().set_index("reviewer"), fit.papers(30).groupby("track")

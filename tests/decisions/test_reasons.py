@@ -65,6 +65,7 @@ def truth(row, papers, first, limit, threshold):
     threshold=st.sampled_from([None, None, 5.5]),
     steps=st.lists(st.tuples(st.integers(0, 17), st.sampled_from(list(Decision)[:5])), max_size=12),
 )
+@pytest.mark.slow
 def test_each_reason_is_true(fit, costs, lottery, threshold, steps):
     details = pd.DataFrame({"paper": fit.reviews.paper_ids, "cost": costs or 1})
     limit = 70 if costs else 8

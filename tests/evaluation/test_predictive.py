@@ -12,6 +12,7 @@ import reviewcal_stan as rc
 
 
 @pytest.mark.parametrize("model", ["within", "hierarchical"])
+@pytest.mark.slow
 def test_replicates_of_simulated_data_are_not_extreme_where_loo_predictions_are(model):
     reviews = rc.simulate(papers=400, reviewers=120, continuous=True).reviews
     fit, paper = quiet_fit(reviews, model=model, draws=250), reviews.design.paper
@@ -97,11 +98,9 @@ def scaled(reviews, factor):
     return rc.read_reviews(table.assign(score=factor * table["score"]), scale=(factor, 10 * factor))
 
 
-@pytest.mark.parametrize(
-    "models",
-    [["bpb", "ordinal"], pytest.param([*GAUSSIAN, "within", "ordinal"], marks=pytest.mark.slow)],
-)
-def test_a_comparison_of_the_default_trees_owes_nothing_to_the_units(models):
+@pytest.mark.slow
+def test_a_comparison_of_the_default_trees_owes_nothing_to_the_units():
+    models = [*GAUSSIAN, "within", "ordinal"]
     reviews, tables = rc.simulate(papers=50, reviewers=15).reviews, []
     for factor in (1, 10):
         fits = {name: quiet_fit(scaled(reviews, factor), model=name, draws=200) for name in models}

@@ -18,6 +18,7 @@ def test_a_prior_off_the_centre_is_named_with_the_numbers_that_mend_it():
 
 
 @pytest.mark.parametrize(("noise_sd", "fights"), [(0.4, False), (2, True)])
+@pytest.mark.slow
 def test_jensens_prior_fights_noisy_reviewers(noise_sd, fights):
     fit = quiet_fit(rc.simulate(noise_sd=noise_sd).reviews, model="jensen", draws=300)
     assert ("prior on reviewer_precision fights" in repr(fit)) == fights

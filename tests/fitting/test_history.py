@@ -74,6 +74,7 @@ def test_a_stronger_round_moves_the_qualities_and_not_the_biases(additive):
     assert (fit.estimates.quality - weaker.estimates.quality).mean() == pytest.approx(1, abs=0.1)
 
 
+@pytest.mark.slow
 def test_nuts_agrees(fit):
     assert_agree(fit.draws, quiet_fit(fit.reviews, method="nuts").draws, places=8)
 
@@ -98,6 +99,7 @@ def test_the_last_fit_holds_every_round_and_none_counts_twice(fit, tmp_path):
 
 
 @pytest.mark.parametrize("method", ["gibbs", "map"])
+@pytest.mark.slow
 def test_one_manuscript_borrows_the_spread_of_quality(method):
     def judged(*people):
         table = pd.DataFrame({"paper": "0", "reviewer": people, "score": 6})

@@ -12,7 +12,8 @@ from reviewcal_stan.models import MODELS
 from reviewcal_stan.sampling import programs
 
 # The quick tests compile only the two programs that they share.
-MARKED = [pytest.param(n, marks=[pytest.mark.slow] if n == "jensen" else []) for n in GAUSSIAN]
+SLOW = ("jensen", "hierarchical")
+MARKED = [pytest.param(n, marks=[pytest.mark.slow] if n in SLOW else []) for n in GAUSSIAN]
 REVIEWS = uneven_reviews(papers=9, reviewers=6)
 PAPER, REVIEWER, TABLE = indicators(REVIEWS)
 SCORE, CONFIDENCE = TABLE["score"].to_numpy(), TABLE["confidence"].to_numpy()

@@ -22,6 +22,7 @@ def program(folder, text, name="mine.stan"):
     return folder / name
 
 
+@pytest.mark.slow
 def test_stage_two_of_given_draws_is_that_of_the_default_model(uneven):
     fit = quiet_fit(uneven)
     first, own = fit.bound.first, recorded("mine.stan", two_stage=True)

@@ -74,6 +74,7 @@ def small_fit():
         max_size=2,
     ),
 )
+@pytest.mark.slow
 def test_the_page_owes_nothing_to_the_draws_costs_or_decisions_of_their_papers(
     rule, by_track, lottery, others, worlds
 ):

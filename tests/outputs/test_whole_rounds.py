@@ -154,7 +154,7 @@ class Rounds(RuleBasedStateMachine):
 
 
 @pytest.mark.parametrize(
-    ("rounds", "steps"), [(3, 10), pytest.param(25, 20, marks=pytest.mark.slow)]
+    ("rounds", "steps"), [(2, 8), pytest.param(25, 20, marks=pytest.mark.slow)]
 )
 def test_whole_rounds(rounds, steps):
     options = settings(

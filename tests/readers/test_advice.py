@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 from helpers import command_in, run
 
 ROLES = {"paper": "Entry", "reviewer": "Judge", "score": "Score"}
@@ -49,6 +50,7 @@ def puzzle(rng):
     return table[rng.permutation(table.columns)], truth
 
 
+@pytest.mark.slow
 def test_no_printed_command_and_no_silent_run_gives_another_reading(tmp_path):
     rng, path, commands = np.random.default_rng(0), tmp_path / "in.csv", 0
     for _ in range(400):

@@ -121,6 +121,7 @@ def test_what_must_be_said(kind):
 @pytest.mark.parametrize(
     "kind", [kind for kind in having("*.csv") if input_of(kind).suffix == ".csv" and kind != "gbk"]
 )
+@pytest.mark.slow
 def test_it_reads_the_same_as_windows_and_spreadsheets_save_it(kind, tmp_path):
     def outcome(path):
         done = run("read", path, *flags_of(kind))

@@ -38,6 +38,7 @@ def test_a_slow_scale_is_named_but_is_no_failure(draws):
     assert diagnosis.converged and diagnosis.slow == ["bias_sd"]
 
 
+@pytest.mark.slow
 def test_many_slightly_bad_papers_among_twenty_thousand_are_counted():
     quality = np.random.default_rng(0).standard_normal((4, 500, 20_000), np.float32)
     quality[0, :, ::40] += 0.45

@@ -74,6 +74,7 @@ parallel_map(task, range(2), workers=2, label="", progress=False)
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_gibbs_never_forks_a_caller_whose_other_thread_is_inside_openblas():
     code = """
 import sys, threading, warnings
@@ -99,6 +100,7 @@ finally:
     )
 
 
+@pytest.mark.slow
 def test_a_worker_that_grows_is_not_replaced(recwarn):
     def grow(megabytes):
         sys.kept_by_a_test = b"x" * (megabytes * 10**6)
@@ -113,6 +115,7 @@ def test_a_worker_that_grows_is_not_replaced(recwarn):
 @pytest.mark.parametrize(
     "start", [["-P", "-c", "from reviewcal_stan.cli import main; main()"], ["-m", "reviewcal_stan"]]
 )
+@pytest.mark.slow
 def test_no_code_in_the_users_folder_is_run(tmp_path, start):
     for name in ("random", "numpy", "joblib", "socket"):
         (tmp_path / f"{name}.py").write_text("open('ran', 'wb')", "utf-8")

@@ -64,7 +64,7 @@ def _of_labels(reading: Reading) -> Iterator[Notice]:
 def strays(values: FloatArray) -> BoolArray:
     """The few values that a wide gap parts from the rest, such as 77 and 88 out of 10."""
     given = np.sort(values[~np.isnan(values)])
-    distinct, few = np.unique(given), max(len(given) // 50, min(3, len(given) // 5), 1)
+    distinct, few = pd.unique(given), max(len(given) // 50, min(3, len(given) // 5), 1)
     if len(distinct) < 4 or (len(given) < 20 and np.abs(distinct).max() <= 10):
         return np.zeros(len(values), bool)
     low, high = given[few], given[-1 - few]
@@ -133,8 +133,11 @@ def _are_places(scores: FloatArray, reviewer: Ids) -> bool:
 
 
 def _of_other_scales(scores: FloatArray, reviewer: Ids) -> Iterator[Notice]:
-    own = pd.Series(scores).groupby(reviewer.codes).agg(["median", "max", "count"]).dropna()
-    usual = own["max"].median()
+    groups = pd.Series(scores).groupby(reviewer.codes)
+    usual = groups.max().median()
+    if usual <= 20 and np.nanmax(scores) <= 3 * usual:
+        return
+    own = groups.agg(["median", "max", "count"]).dropna()
     is_odd = (own["median"] > 3 * usual) | ((own["max"] < usual / 7) & (usual > 20))
     if usual > 0 and len(own) > 2 and len(odd := own[is_odd & (own["count"] > 1)]):
         yield notices.OTHER_SCALE(count=len(odd), ids=sorted(reviewer.labels[odd.index]))

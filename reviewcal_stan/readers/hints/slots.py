@@ -60,9 +60,11 @@ def _among_names(reviewer: Ids) -> Iterator[Notice]:
     labels = reviewer.used
     if len(labels) > SAMPLE:  # a placeholder would be among the busiest
         labels = reviewer.labels[np.argsort(-np.bincount(reviewer.codes))[:SAMPLE]]
+    if not (firsts := list(filter(_FIRST.search, labels))):
+        return
     patterns = {label: id_pattern(label) for label in labels}
     named = sum("@" in label or "0" not in own for label, own in patterns.items())
-    for first in filter(_FIRST.search, labels):
+    for first in firsts:
         numbered = sorted(label for label, own in patterns.items() if own == patterns[first])
         if 1 < len(numbered) <= _MOST_SLOTS and named > 1:
             yield notices.SOME_NUMBERED(count=len(numbered), ids=numbered)

@@ -74,17 +74,17 @@ def refuse(document: Document) -> None:
         )
     verdicts = []
     for sheet in document.sheets:
-        rows = [row for _, row in sheet.top_rows()]
+        rows = [(row, set(map(key, row))) for _, row in sheet.top_rows()]
         found = (
             f"{sheet.where} {problem}. {way_out}"
             for headers, problem, way_out in _TABLES
-            if any(_matches(row, headers) for row in rows)
+            if any(_matches(*row, headers) for row in rows)
         )
         verdicts.append(next(found, ""))
     if verdicts and all(verdicts):
         raise InputError(verdicts[0])
 
 
-def _matches(row: list[str], headers: str) -> bool:
+def _matches(row: list[str], keys: set[str], headers: str) -> bool:
     wanted = set(re.findall(r"[\w#]+", headers))
-    return wanted <= set(map(key, row)) and not ("?" in headers and "reviewer" in roles_in(row))
+    return wanted <= keys and not ("?" in headers and "reviewer" in roles_in(row))
