@@ -99,6 +99,14 @@ def test_a_floor_that_half_the_scores_reach_is_no_code(seed):
     assert rc.read_reviews(table).n_reviews == len(table)
 
 
+def test_0_to_4_is_a_scale_unless_its_zeros_go_to_any_paper(read, refusal):
+    weak, strong = [[0, 1, 2]] * 4 + [[1, 2, 2]] * 4, [[3, 3, 4]] * 8
+    table = pd.DataFrame(weak + strong, columns=JUDGES[:3]).rename_axis("Entry")
+    assert read(table.to_csv()).n_reviews == 48
+    table.iloc[8:12, 0] = 0
+    assert "--missing 0" in refusal(table.to_csv())
+
+
 @pytest.mark.parametrize(("tick", "blank"), [("yes", "no"), ("x", ""), (True, False)])
 def test_a_tick_under_withdrawn_takes_the_paper_out(tick, blank, read, tmp_path):
     votes = jury()

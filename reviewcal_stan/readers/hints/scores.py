@@ -99,9 +99,11 @@ def _of_zeros(reading: Reading) -> Iterator[Notice]:
     least, following, top = values[[0, 1, -1]]
     is_outside = top in _USUAL_TOPS and following >= least + 1
     is_apart = following - least > top / 4 or counts[0] > max(2, counts[1])
-    # Scores that pile up towards the bottom need less evidence that it is their floor.
+    # Less evidence will do where scores pile up towards the bottom, or fill the usual 0 to 4.
     piles_up = following == least + 1 and (np.diff(counts) < 0).all() and counts[1] > 20
-    errors = 1 if piles_up and not scale.lower_is_better else 3
+    errors = 2 if values.tolist() == [0, 1, 2, 3, 4] else 3
+    if piles_up and not scale.lower_is_better:
+        errors = 1
     if (is_outside or is_apart) and not _go_with_low_scores(scores, least, reading.paper, errors):
         count, ends = int((scores == least).any(axis=0).sum()), f"{scale.low:g}:{scale.high:g}"
         yield notices.ZEROS(code=int(least), count=count, scale=ends)
