@@ -96,15 +96,16 @@ def _require_one_spelling(conflicts: Conflicts, reviews: Reviews) -> None:
     reviewing = set(map(_plain_name, reviews.reviewer_ids))
     for person, papers in conflicts.papers.items():
         names = person, conflicts.names[person]
-        for paper in papers if reviewing.isdisjoint(map(_plain_name, names)) else ():
-            for reviewer in by_paper.get(paper, ()):
-                are_addresses = "@" in person and "@" in reviewer
-                if not are_addresses and any(may_be_one(name, reviewer) for name in names):
-                    raise InputError(
-                        f"The conflicts list {quoted(person)} for paper {quoted(paper)}, which "
-                        f"{quoted(reviewer)} scored. If that is one person, spell them as the "
-                        "reviews do. If not, call the listed one something else."
-                    )
+        if reviewing.intersection(map(_plain_name, names)):
+            continue
+        for paper, reviewer in ((p, each) for p in papers for each in by_paper.get(p, ())):
+            are_addresses = "@" in person and "@" in reviewer
+            if not are_addresses and any(may_be_one(name, reviewer) for name in names):
+                raise InputError(
+                    f"The conflicts list {quoted(person)} for paper {quoted(paper)}, which "
+                    f"{quoted(reviewer)} scored. If that is one person, spell them as the "
+                    "reviews do. If not, call the listed one something else."
+                )
 
 
 def require_none_scored(reviews: Reviews, settings: Settings) -> None:

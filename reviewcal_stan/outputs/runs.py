@@ -38,7 +38,7 @@ class Request:
     inputs: list[Path] = field(default_factory=list)  # which must stay; not the decisions
     entries: list[Entry] = field(default_factory=list)  # of `decided`, once they are read
     notices: list[Notice] = field(default_factory=list)
-    amounts: Mapping[str, dict[str, str]] = field(default_factory=dict)  # beside those decisions
+    beside: Mapping[str, dict[str, str]] = field(default_factory=dict)  # the other columns
 
     @classmethod
     def of(cls, decided: Decided = None, redraw: bool = False, **keywords: Any) -> Self:
@@ -54,19 +54,19 @@ class Request:
         """With its decisions read."""
         if self.decided is None:
             return self
-        amounts = {}
+        beside = {}
         if self.other_store:
             found = entries.from_log(Round(store.read(self.other_store)).entries, reviews)
         elif isinstance(self.decided, Mapping):
             found = entries.from_table(self.decided, reviews)
         else:
             found = entries.from_table(document := open_document(self.decided), reviews)
-            amounts = columns_beside(document)
-        return replace(self, entries=found[0], notices=found[1], amounts=amounts)
+            beside = columns_beside(document)
+        return replace(self, entries=found[0], notices=found[1], beside=beside)
 
     def _require_clear_tables(self, competition: Competition) -> None:
         """Only of those just given: what a folder has kept must go on opening."""
-        require_whole_awards(competition, self.amounts)
+        require_whole_awards(competition, self.beside)
         if self.given["details"] and (asked := questions(competition.details.notices)):
             raise InputError(joined(["The details:", *asked]))
 

@@ -40,8 +40,7 @@ def read_details(source: SideTable) -> dict[str, Any]:
     columns: dict[str, dict[str, str]] = {}
     for column, header in enumerate(table.header):
         own = columns.setdefault(header, {})
-        cells = statuses_in(table, column) if is_status(header) else table.cells[:, column]
-        for row, text in enumerate(map(one_line, cells)):
+        for row, text in enumerate(map(one_line, statuses_in(table, column))):
             if text and papers[row] and own.setdefault(papers[row], text) != text:
                 if column in roles.values() or is_status(header):
                     raise InputError(

@@ -46,11 +46,11 @@ def of_results(reading: Reading) -> Iterator[Notice]:
 def _of_the_others(paper: Ids, scores: FloatArray) -> tuple[dict[str, FloatArray], BoolArray]:
     """For each review, figures of its paper's other scores, and whether those disagree."""
     order = np.lexsort((scores, paper.codes))
-    position, counts = np.argsort(order), np.bincount(paper.codes)
+    ordered, position, counts = scores[order], np.argsort(order), np.bincount(paper.codes)
     start, others = (np.cumsum(counts) - counts)[paper.codes], counts[paper.codes] - 1
 
     def nth(n: np.ndarray | int) -> FloatArray:
-        return scores[order].take(start + n + (start + n >= position), mode="clip")
+        return ordered.take(start + n + (start + n >= position), mode="clip")
 
     total = np.bincount(paper.codes, scores)[paper.codes] - scores
     least, most = nth(0), nth(others - 1)

@@ -114,8 +114,8 @@ def _doubt(name: str, own: FloatArray, others: FloatArray, ceiling: float) -> st
     rows = (~np.isnan(others)).sum(axis=0) > 1
     own, others = own[rows], others[:, rows]
     gaps = np.fmax.reduce(others, initial=-np.inf) - np.fmin.reduce(others, initial=np.inf)
-    if np.sum(gaps > 0) >= 4 and (found := figures(own, others, "gap", 0.051)):
-        return f"holds the {found} of the others"
+    if np.sum(gaps > 0) >= 4 and figures(own, others, "gap", 0.051):
+        return "holds the gap of the others"
     if len(own) >= 4 and ceiling > 0 and np.mean(own > 2 * ceiling) > 0.3:
         return "holds much larger numbers than the others"
     return "is named like a criterion, a detail or a sum" if _DOUBTFUL & {*words(name)} else None

@@ -99,7 +99,7 @@ def is_status(header: str) -> bool:
 
 
 def statuses_in(table: Table, column: int) -> TextArray:
-    """Under `Withdrawn?`, a tick is a status."""
+    """A column's cells. Under `Withdrawn?`, a tick becomes a status."""
     ticks = _TICKS if key(table.header[column]) in _TICK_BOXES else {}
     return each(table.column(column), lambda cell: ticks.get(cell.casefold(), cell))
 
